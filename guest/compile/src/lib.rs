@@ -1,0 +1,4 @@
+//! Python source to register bytecode.
+
+pub mod bytecode;
+pub mod code_point;
