@@ -1,0 +1,111 @@
+//! Splitting and stripping. Each piece borrows from the text and goes to `emit`.
+
+use super::Text;
+use super::search::{find, rfind};
+
+/// The end of the run of whitespace, or of anything else, that starts at `at`.
+#[inline]
+fn run_end<T: Text + ?Sized>(text: &T, mut at: usize, space: bool) -> usize {
+    while let Some(&lead) = text.raw().get(at)
+        && text.is_space(at, lead) == space
+    {
+        at += T::unit_size(lead);
+    }
+    at
+}
+
+#[inline]
+fn run_start<T: Text + ?Sized>(text: &T, mut end: usize, space: bool) -> usize {
+    while end > 0 {
+        let start = text.unit_start(end);
+        if text.is_space(start, text.raw()[start]) != space {
+            break;
+        }
+        end = start;
+    }
+    end
+}
+
+/// Cuts at most `limit` times at `separator`, which is not empty, or else at whitespace.
+pub fn split<'a, T: Text + ?Sized>(text: &'a T, separator: Option<&T>, mut limit: usize, mut emit: impl FnMut(&'a T)) {
+    let Some(separator) = separator else {
+        let mut start = run_end(text, 0, true);
+        while start < text.raw().len() {
+            let end = if limit == 0 { text.raw().len() } else { run_end(text, start, false) };
+            emit(&text[start..end]);
+            start = run_end(text, end, true);
+            limit = limit.saturating_sub(1);
+        }
+        return;
+    };
+    let mut rest = text;
+    for _ in 0..limit {
+        let Some(at) = find(rest.raw(), separator.raw()) else { break };
+        emit(&rest[..at]);
+        rest = &rest[at + separator.raw().len()..];
+    }
+    emit(rest);
+}
+
+/// Like [`split`], from the end: the last piece comes first.
+pub fn rsplit<'a, T: Text + ?Sized>(text: &'a T, separator: Option<&T>, mut limit: usize, mut emit: impl FnMut(&'a T)) {
+    let Some(separator) = separator else {
+        let mut end = run_start(text, text.raw().len(), true);
+        while end > 0 {
+            let start = if limit == 0 { 0 } else { run_start(text, end, false) };
+            emit(&text[start..end]);
+            end = run_start(text, start, true);
+            limit = limit.saturating_sub(1);
+        }
+        return;
+    };
+    let mut rest = text;
+    for _ in 0..limit {
+        let Some(at) = rfind(rest.raw(), separator.raw()) else { break };
+        emit(&rest[at + separator.raw().len()..]);
+        rest = &rest[..at];
+    }
+    emit(rest);
+}
+
+pub fn lines<'a, T: Text + ?Sized>(text: &'a T, keep_ends: bool, mut emit: impl FnMut(&'a T)) {
+    let raw = text.raw();
+    let (mut start, mut at) = (0, 0);
+    while let Some(&lead) = raw.get(at) {
+        if text.is_line_break(at, lead) {
+            let next = at + if raw[at..].starts_with(b"\r\n") { 2 } else { T::unit_size(lead) };
+            emit(&text[start..if keep_ends { next } else { at }]);
+            (start, at) = (next, next);
+        } else {
+            at += 1;
+        }
+    }
+    if start < raw.len() {
+        emit(&text[start..]);
+    }
+}
+
+/// Removes the leading units that are in `set`, or else whitespace.
+#[inline]
+pub fn strip_start<'a, T: Text + ?Sized>(mut text: &'a T, set: Option<&T>) -> &'a T {
+    let Some(set) = set else { return &text[run_end(text, 0, true)..] };
+    while let Some(&lead) = text.raw().first()
+        && find(set.raw(), &text.raw()[..T::unit_size(lead)]).is_some()
+    {
+        text = &text[T::unit_size(lead)..];
+    }
+    text
+}
+
+#[inline]
+pub fn strip_end<'a, T: Text + ?Sized>(mut text: &'a T, set: Option<&T>) -> &'a T {
+    let Some(set) = set else { return &text[..run_start(text, text.raw().len(), true)] };
+    while !text.raw().is_empty() {
+        let start = text.unit_start(text.raw().len());
+        if find(set.raw(), &text.raw()[start..]).is_none() {
+            break;
+        }
+        text = &text[..start];
+    }
+    text
+}
