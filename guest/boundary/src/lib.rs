@@ -1,0 +1,51 @@
+//! The types of `wit/sandbox.wit`, and the one trait through which the interpreter reaches the outside.
+//!
+//! The crate builds natively too, so the interpreter can be tested without WebAssembly.
+
+/// The generated glue. Its functions work only inside the component.
+pub mod bindings {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "sandbox",
+        pub_export_macro: true,
+        default_bindings_module: "fuelbox_boundary::bindings",
+        additional_derives: [PartialEq],
+        // These pass memory itself rather than a copy, so the component writes them by hand.
+        skip: ["checkpoint", "prepare-restore", "restore"],
+    });
+}
+
+pub use bindings::fuelbox::sandbox::budget::Limit;
+pub use bindings::fuelbox::sandbox::console::Channel;
+pub use bindings::fuelbox::sandbox::files::{Access, Entry, EntryKind, Failure, Handle, Metadata};
+pub use bindings::fuelbox::sandbox::runs::{Completion, Exception, Expression, Limits, Program, Success};
+
+/// Everything outside the interpreter. Each required method is the WIT import of the same name, documented there.
+pub trait Host {
+    fn write(&self, channel: Channel, bytes: &[u8]);
+    fn read(&self, limit: u32) -> Vec<u8>;
+
+    fn wall_clock(&self) -> i64;
+    fn monotonic_clock(&self) -> u64;
+    fn sleep(&self, nanoseconds: u64);
+    fn entropy(&self, length: u32) -> Vec<u8>;
+
+    fn exceed(&self, limit: Limit) -> !;
+
+    fn open(&self, path: &str, access: Access) -> Result<Handle, Failure>;
+    fn read_at(&self, file: Handle, offset: u64, limit: u32) -> Result<Vec<u8>, Failure>;
+    fn write_at(&self, file: Handle, offset: Option<u64>, bytes: &[u8]) -> Result<u64, Failure>;
+    fn size(&self, file: Handle) -> Result<u64, Failure>;
+    fn resize(&self, file: Handle, size: u64) -> Result<(), Failure>;
+    fn close(&self, file: Handle);
+    fn stat(&self, path: &str, follow_links: bool) -> Result<Metadata, Failure>;
+    fn list_directory(&self, path: &str) -> Result<Vec<Entry>, Failure>;
+    fn resolve(&self, path: &str) -> Result<String, Failure>;
+    fn create_directory(&self, path: &str) -> Result<(), Failure>;
+    fn remove_file(&self, path: &str) -> Result<(), Failure>;
+    fn remove_directory(&self, path: &str) -> Result<(), Failure>;
+    fn rename(&self, source: &str, destination: &str) -> Result<(), Failure>;
+
+    /// Called after each cycle collection, so that the allocator can pace the next by what survived.
+    fn collected(&self) {}
+}
