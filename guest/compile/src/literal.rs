@@ -37,7 +37,8 @@ pub fn string_part<'a>(part: &'a StringLiteral, source: &str) -> Cow<'a, str> {
     if !may_differ(&part.value) {
         return Cow::Borrowed(&part.value);
     }
-    decode(&source[part.content_range()], if part.flags.prefix().is_raw() { Escapes::None } else { Escapes::Text }).into()
+    decode(&source[part.content_range()], if part.flags.prefix().is_raw() { Escapes::None } else { Escapes::Text })
+        .into()
 }
 
 /// The text between the replacement fields of an f-string.

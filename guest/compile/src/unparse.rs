@@ -273,7 +273,9 @@ impl Writer<'_> {
         let has_u_prefix = expr.as_string_literal_expr().is_some_and(|node| node.value.is_unicode());
         match fold::constant(expr, self.source) {
             Some(Constant::Str(text)) => self.quoted(if has_u_prefix { "u" } else { "" }, &text, false),
-            Some(Constant::Bytes(bytes)) => self.quoted("b", &String::from_iter(bytes.into_iter().map(char::from)), true),
+            Some(Constant::Bytes(bytes)) => {
+                self.quoted("b", &String::from_iter(bytes.into_iter().map(char::from)), true)
+            }
             Some(Constant::Int(value)) => self.text += &value.to_string(),
             Some(Constant::BigInt { digits, radix: 10 }) => self.text += &digits,
             Some(Constant::Float(value)) => self.text += &float(value),

@@ -51,7 +51,8 @@ pub fn assemble(instructions: &mut [Instruction], labels: &[u32], keep_spans: bo
         let start = code.ops.len() as u32;
         if instruction.protection != protection {
             protection = instruction.protection;
-            let handler = protection.handler.map(|(label, exception)| Handler { target: position_of(label), exception });
+            let handler =
+                protection.handler.map(|(label, exception)| Handler { target: position_of(label), exception });
             code.regions.push(Region { start, handler, handling: protection.handling });
         }
         let end = start + u32::from(instruction.size);
@@ -154,9 +155,9 @@ fn jump_fields(op: &mut Op) -> Option<(Option<&mut bool>, Offset<'_>)> {
     Some(match op {
         Op::Jump { offset } => (None, Offset::Long(offset)),
         Op::ForNext { offset, .. } => (None, Offset::Short(offset)),
-        Op::JumpIf { when, offset, .. } | Op::JumpIfNone { when, offset, .. } | Op::JumpIfBound { when, offset, .. } => {
-            (Some(when), Offset::Long(offset))
-        }
+        Op::JumpIf { when, offset, .. }
+        | Op::JumpIfNone { when, offset, .. }
+        | Op::JumpIfBound { when, offset, .. } => (Some(when), Offset::Long(offset)),
         Op::JumpIfLt { when, offset, .. }
         | Op::JumpIfLe { when, offset, .. }
         | Op::JumpIfEq { when, offset, .. }

@@ -62,12 +62,15 @@ impl<'a> Generator<'a> {
     fn assign_in_parallel(&mut self, targets: &'a [Expr], values: &'a [Expr]) {
         let registers: Option<Vec<_>> = targets.iter().map(|target| self.target_register(target)).collect();
         // Among distinct locals the order of the stores cannot be seen, so the last value needs no temporary.
-        let direct = registers.and_then(|all| all.split_last().filter(|(last, rest)| !rest.contains(last)).map(|(last, _)| *last));
+        let direct = registers
+            .and_then(|all| all.split_last().filter(|(last, rest)| !rest.contains(last)).map(|(last, _)| *last));
         let rebinds_names = !targets.iter().all(|target| target.is_subscript_expr() || target.is_attribute_expr());
         let waiting = &values[..values.len() - usize::from(direct.is_some())];
         let first = self.next_temporary();
-        let sources: Vec<_> =
-            waiting.iter().map(|value| if rebinds_names { self.push_value(value) } else { self.operand(value) }).collect();
+        let sources: Vec<_> = waiting
+            .iter()
+            .map(|value| if rebinds_names { self.push_value(value) } else { self.operand(value) })
+            .collect();
         if let Some(dst) = direct {
             self.evaluate(&values[waiting.len()], dst);
             self.mark_bound(dst);
@@ -145,7 +148,8 @@ impl<'a> Generator<'a> {
 
     pub(super) fn augmented_assignment(&mut self, node: &'a StmtAugAssign) {
         let target = &*node.target;
-        let update = |this: &mut Self, value| this.binary(node.op, true, value, value, &node.value, |this| this.at_range(node));
+        let update =
+            |this: &mut Self, value| this.binary(node.op, true, value, value, &node.value, |this| this.at_range(node));
         match target {
             Expr::Attribute(attribute) => {
                 let (obj, src) = (self.operand(&attribute.value), self.temporary());

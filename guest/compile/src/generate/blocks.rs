@@ -15,12 +15,23 @@ pub struct Block<'a> {
 /// What leaving a block takes.
 #[derive(Clone, Copy)]
 pub enum Exit<'a> {
-    Loop { next: Label, end: Label, iter: Option<Reg> },
+    Loop {
+        next: Label,
+        end: Label,
+        iter: Option<Reg>,
+    },
     Nothing,
     Finally(&'a [Stmt]),
-    With { exit: Reg, manager: &'a Expr, is_async: bool },
+    With {
+        exit: Reg,
+        manager: &'a Expr,
+        is_async: bool,
+    },
     /// The end of an `except` clause, or of a `finally` that an exception reached.
-    Handled { exception: Reg, name: Option<&'a str> },
+    Handled {
+        exception: Reg,
+        name: Option<&'a str>,
+    },
 }
 
 impl<'a> Generator<'a> {

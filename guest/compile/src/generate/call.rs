@@ -11,7 +11,14 @@ use crate::tree;
 
 impl<'a> Generator<'a> {
     /// Calls `value`, or its `method`. `value` is a local, or else the next temporary.
-    pub(super) fn call(&mut self, expr: &Expr, node: &'a ExprCall, method: Option<&ExprAttribute>, value: Reg, dst: Reg) {
+    pub(super) fn call(
+        &mut self,
+        expr: &Expr,
+        node: &'a ExprCall,
+        method: Option<&ExprAttribute>,
+        value: Reg,
+        dst: Reg,
+    ) {
         let (positional, named) = (&*node.arguments.args, &*node.arguments.keywords);
         let keywords = self.keyword_names(positional, named);
         let base = self.temporary();

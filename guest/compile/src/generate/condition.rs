@@ -79,7 +79,11 @@ impl<'a> Generator<'a> {
     }
 
     fn comparand(&mut self, operator: CmpOp, right: &'a Expr, is_last: bool) -> Reg {
-        if is_last && matches!(operator, CmpOp::In | CmpOp::NotIn) { self.read_only(right) } else { self.operand(right) }
+        if is_last && matches!(operator, CmpOp::In | CmpOp::NotIn) {
+            self.read_only(right)
+        } else {
+            self.operand(right)
+        }
     }
 }
 

@@ -128,7 +128,11 @@ impl<'a> Generator<'a> {
             push(self, value);
             count += 1;
         }
-        self.emit(if count == 0 { Op::LoadNone { dst: first } } else { Op::BuildDict { dst: first, first, count: count as u16 } });
+        self.emit(if count == 0 {
+            Op::LoadNone { dst: first }
+        } else {
+            Op::BuildDict { dst: first, first, count: count as u16 }
+        });
         self.free_above(first);
     }
 
@@ -140,7 +144,11 @@ impl<'a> Generator<'a> {
             self.push_value(default);
             count + 1
         });
-        self.emit(if count == 0 { Op::LoadNone { dst: first } } else { Op::BuildTuple { dst: first, first, count: count as u16 } });
+        self.emit(if count == 0 {
+            Op::LoadNone { dst: first }
+        } else {
+            Op::BuildTuple { dst: first, first, count: count as u16 }
+        });
         self.free_above(first);
         let named = parameters.kwonlyargs.iter().filter_map(|entry| Some((entry.name().as_str(), entry.default()?)));
         self.push_named(named, Self::push_value);
@@ -176,13 +184,18 @@ impl<'a> Generator<'a> {
 
     pub(super) fn push_class(&mut self, node: &'a StmtClassDef, type_parameters: Option<Reg>) -> Reg {
         let range = self.class_range(node);
-        let (bases, keywords) = node.arguments.as_deref().map_or((&[][..], &[][..]), |all| (&*all.args, &*all.keywords));
+        let (bases, keywords) =
+            node.arguments.as_deref().map_or((&[][..], &[][..]), |all| (&*all.args, &*all.keywords));
         let (base, list) = (self.push_intrinsic(Intrinsic::BuildClass), self.temporary());
         let scope = self.unit.scopes.of(node, Role::Body);
         let child = self.child(scope, &node.name, node.range, Parameters::default(), |child| child.class_body(node));
         self.emit(Op::MakeFunction { has_parts: false, dst: list, child, parts: list });
         self.push_string(&node.name);
-        if keywords.is_empty() && type_parameters.is_none() && bases.len() < 8 && !bases.iter().any(Expr::is_starred_expr) {
+        if keywords.is_empty()
+            && type_parameters.is_none()
+            && bases.len() < 8
+            && !bases.iter().any(Expr::is_starred_expr)
+        {
             for class in bases {
                 self.push_value(class);
             }

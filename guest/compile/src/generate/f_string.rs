@@ -20,7 +20,12 @@ fn add_text(pieces: &mut Vec<Piece>, text: &str) {
     }
 }
 
-fn add_elements<'a>(pieces: &mut Vec<Piece<'a>>, elements: &'a [InterpolatedStringElement], is_raw: bool, source: &str) {
+fn add_elements<'a>(
+    pieces: &mut Vec<Piece<'a>>,
+    elements: &'a [InterpolatedStringElement],
+    is_raw: bool,
+    source: &str,
+) {
     for element in elements {
         match element {
             InterpolatedStringElement::Literal(text) => add_text(pieces, &literal::f_string_text(text, is_raw, source)),
@@ -40,7 +45,9 @@ impl<'a> Generator<'a> {
         for part in &node.value {
             match part {
                 FStringPart::Literal(part) => add_text(&mut pieces, &literal::string_part(part, source)),
-                FStringPart::FString(part) => add_elements(&mut pieces, &part.elements, part.flags.prefix().is_raw(), source),
+                FStringPart::FString(part) => {
+                    add_elements(&mut pieces, &part.elements, part.flags.prefix().is_raw(), source)
+                }
             }
         }
         self.join(pieces, dst);

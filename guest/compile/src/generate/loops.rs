@@ -40,7 +40,9 @@ impl<'a> Generator<'a> {
         self.scoped(|this| {
             let iter = this.push_iterator(&node.iter, node.is_async);
             let iteration = this.begin_iteration(iter, &node.target, node.is_async);
-            this.in_block(Exit::Loop { next: iteration.next, end, iter: Some(iter) }, |this| this.statements(&node.body));
+            this.in_block(Exit::Loop { next: iteration.next, end, iter: Some(iter) }, |this| {
+                this.statements(&node.body)
+            });
             this.end_iteration(iteration);
         });
         self.finish_loop(&node.orelse, end);

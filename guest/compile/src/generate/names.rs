@@ -141,7 +141,9 @@ impl Generator<'_> {
                 Op::ClearCell { cell: self.registers[&id] }
             }
             Some(id) => Op::Clear { reg: self.checked_register(id) },
-            None if place.namespace.is_some() => Op::DeleteName { namespace: NAMESPACE, site: self.site(Access::Delete, name) },
+            None if place.namespace.is_some() => {
+                Op::DeleteName { namespace: NAMESPACE, site: self.site(Access::Delete, name) }
+            }
             None => Op::DeleteGlobal { site: self.site(Access::Delete, name) },
         };
         self.emit(op);
@@ -150,7 +152,9 @@ impl Generator<'_> {
     /// Deletes a name that may be unbound already.
     pub(super) fn unbind_name(&mut self, name: &str) {
         match self.place(name).variable {
-            Some(id) if self.unit.scopes.variables[id].is_captured => self.emit(Op::ClearCell { cell: self.registers[&id] }),
+            Some(id) if self.unit.scopes.variables[id].is_captured => {
+                self.emit(Op::ClearCell { cell: self.registers[&id] })
+            }
             Some(id) => self.clear(self.registers[&id]),
             None => self.scoped(|this| {
                 let none = this.push_constant(Constant::None);

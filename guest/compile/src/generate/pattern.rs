@@ -160,7 +160,9 @@ impl<'a> Generator<'a> {
         self.copy_to_temporary(subject);
         self.push_value(&node.cls);
         self.push_constant(Constant::Int(positional.len() as i64));
-        self.push_constant(Constant::Tuple(keywords.iter().map(|keyword| Constant::Str(keyword.attr.to_string())).collect()));
+        self.push_constant(Constant::Tuple(
+            keywords.iter().map(|keyword| Constant::Str(keyword.attr.to_string())).collect(),
+        ));
         self.at_range(node);
         let values = self.call_pushed(base);
         self.match_values(positional.iter().chain(keywords.iter().map(|keyword| &keyword.pattern)), values, case);

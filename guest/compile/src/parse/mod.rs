@@ -52,7 +52,11 @@ fn statement_in(source: &str) -> Option<CompileError> {
 fn checked(source: &str, mode: ruff_python_parser::Mode) -> Result<Mod, CompileError> {
     let options = ParseOptions::from(mode).with_target_version(PythonVersion::PY313);
     let parsed: Parsed<Mod> = ruff_python_parser::parse_unchecked(source, options);
-    if let Some(e) = parsed.errors().first() { return Err(CompileError::syntax("invalid syntax", e.location)); }
-    if let Some(e) = parsed.unsupported_syntax_errors().first() { return Err(CompileError::syntax("invalid syntax", e.range)); }
+    if let Some(e) = parsed.errors().first() {
+        return Err(CompileError::syntax("invalid syntax", e.location));
+    }
+    if let Some(e) = parsed.unsupported_syntax_errors().first() {
+        return Err(CompileError::syntax("invalid syntax", e.range));
+    }
     Ok(parsed.into_syntax())
 }

@@ -92,7 +92,8 @@ impl<'a> Collector<'a> {
     /// The current scope, then those around it.
     pub fn enclosing(&self) -> impl Iterator<Item = (ScopeId, &Scope<'a>)> {
         let scopes = &self.found.scopes;
-        std::iter::successors(Some(self.current), |&id| (id != TOP).then(|| scopes[id].parent)).map(|id| (id, &scopes[id]))
+        std::iter::successors(Some(self.current), |&id| (id != TOP).then(|| scopes[id].parent))
+            .map(|id| (id, &scopes[id]))
     }
 
     pub fn in_scope(&mut self, kind: Kind, node: TextRange, role: Role, visit: impl FnOnce(&mut Self)) {
@@ -126,7 +127,8 @@ impl<'a> Collector<'a> {
 
     pub fn use_name(&mut self, name: &'a str) {
         let symbol = self.symbol(name);
-        symbol.flags |= if symbol.flags & flag::BOUND == 0 { flag::USED | flag::USED_BEFORE_ASSIGNED } else { flag::USED };
+        symbol.flags |=
+            if symbol.flags & flag::BOUND == 0 { flag::USED | flag::USED_BEFORE_ASSIGNED } else { flag::USED };
     }
 
     pub fn assign(&mut self, name: &'a str, at: TextRange) {

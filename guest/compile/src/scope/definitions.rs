@@ -39,7 +39,10 @@ impl<'a> Collector<'a> {
     }
 
     fn defaults(&mut self, parameters: &'a Parameters) {
-        parameters.iter_non_variadic_params().filter_map(|entry| entry.default()).for_each(|value| self.visit_expr(value));
+        parameters
+            .iter_non_variadic_params()
+            .filter_map(|entry| entry.default())
+            .for_each(|value| self.visit_expr(value));
     }
 
     fn parameters(&mut self, parameters: &'a Parameters) {
@@ -103,14 +106,19 @@ impl<'a> Collector<'a> {
         definition: impl FnOnce(&mut Self),
     ) {
         let Some(parameters) = parameters else { return definition(self) };
-        self.in_scope(Kind::Annotation("the definition of a generic"), parameters.range, Role::TypeParameters, |this| {
-            if let Some(mangler) = mangler {
-                this.scope().mangler = mangler;
-            }
-            hidden_parameters.iter().for_each(|name| this.symbol(name).flags |= flag::PARAMETER);
-            this.type_parameters(parameters);
-            definition(this);
-        });
+        self.in_scope(
+            Kind::Annotation("the definition of a generic"),
+            parameters.range,
+            Role::TypeParameters,
+            |this| {
+                if let Some(mangler) = mangler {
+                    this.scope().mangler = mangler;
+                }
+                hidden_parameters.iter().for_each(|name| this.symbol(name).flags |= flag::PARAMETER);
+                this.type_parameters(parameters);
+                definition(this);
+            },
+        );
     }
 
     fn type_parameters(&mut self, parameters: &'a TypeParams) {
@@ -128,7 +136,10 @@ impl<'a> Collector<'a> {
             match parameter {
                 TypeParam::TypeVar(node) => {
                     let is_constraint = node.bound.as_deref().is_some_and(Expr::is_tuple_expr);
-                    self.thunk(node.bound.as_deref(), if is_constraint { "a TypeVar constraint" } else { "a TypeVar bound" });
+                    self.thunk(
+                        node.bound.as_deref(),
+                        if is_constraint { "a TypeVar constraint" } else { "a TypeVar bound" },
+                    );
                     self.thunk(parameter.default(), "a TypeVar default");
                 }
                 TypeParam::ParamSpec(_) => self.thunk(parameter.default(), "a ParamSpec default"),

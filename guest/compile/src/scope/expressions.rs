@@ -64,7 +64,8 @@ impl<'a> Collector<'a> {
         match node.ctx {
             ExprContext::Store => {
                 if self.symbol(name).flags & flag::ASSIGNED_OUTSIDE != 0 {
-                    let message = format!("comprehension inner loop cannot rebind assignment expression target '{name}'");
+                    let message =
+                        format!("comprehension inner loop cannot rebind assignment expression target '{name}'");
                     self.fail(message, node);
                 }
                 self.assign(name, node.range);
@@ -172,7 +173,10 @@ impl<'a> Collector<'a> {
         let mut owner = self.current;
         while matches!(self.found.scopes[owner].kind, Kind::Comprehension(_) | Kind::Generator) {
             if self.symbol_in(owner, name).flags & flag::ASSIGNED != 0 {
-                self.fail(format!("assignment expression cannot rebind comprehension iteration variable '{name}'"), target);
+                self.fail(
+                    format!("assignment expression cannot rebind comprehension iteration variable '{name}'"),
+                    target,
+                );
             }
             owner = self.found.scopes[owner].parent;
         }
@@ -195,8 +199,9 @@ impl<'a> Collector<'a> {
 
     fn check_yield(&mut self, expr: &Expr) {
         let keyword = if expr.is_yield_expr() { "yield" } else { "yield from" };
+        let is_async = self.scope().is_async;
         match self.scope().kind {
-            Kind::Function if expr.is_yield_from_expr() && self.scope().is_async => {
+            Kind::Function if expr.is_yield_from_expr() && is_async => {
                 self.fail("'yield from' inside async function", expr);
             }
             Kind::Function => self.scope().is_generator = true,

@@ -75,7 +75,9 @@ impl<'a> Collector<'a> {
             }
             Pattern::MatchClass(node) => {
                 let mut seen = FxHashSet::default();
-                if let Some(keyword) = node.arguments.keywords.iter().find(|keyword| !seen.insert(keyword.attr.as_str())) {
+                if let Some(keyword) =
+                    node.arguments.keywords.iter().find(|keyword| !seen.insert(keyword.attr.as_str()))
+                {
                     self.fail(format!("attribute name repeated in class pattern: {}", keyword.attr), &keyword.pattern);
                 }
             }

@@ -33,13 +33,19 @@ impl<'a> Scopes<'a> {
             return match self.find_outside(scope, &name) {
                 None => Err(CompileError::syntax(format!("no binding for nonlocal '{name}' found"), declaration)),
                 Some(id) if matches!(self.scopes[self.variables[id].scope].kind, Kind::Annotation(_)) => {
-                    Err(CompileError::syntax(format!("nonlocal binding not allowed for type parameter '{name}'"), declaration))
+                    Err(CompileError::syntax(
+                        format!("nonlocal binding not allowed for type parameter '{name}'"),
+                        declaration,
+                    ))
                 }
                 variable => Ok(Place { namespace: own, variable }),
             };
         }
         if flags & flag::BOUND != 0 {
-            return Ok(Place { namespace: own, variable: own.is_none().then(|| self.add_variable(scope, name, flags)) });
+            return Ok(Place {
+                namespace: own,
+                variable: own.is_none().then(|| self.add_variable(scope, name, flags)),
+            });
         }
         if let Some(class) = self.visible_class(scope) {
             return Ok(self.locate_beside_class(scope, class, &name));
@@ -70,7 +76,8 @@ impl<'a> Scopes<'a> {
         if flags & flag::GLOBAL != 0 {
             return Place::default();
         }
-        let cell = self.scopes[class].namespace_cell.unwrap_or_else(|| self.add_variable(class, "__classdict__".into(), 0));
+        let cell =
+            self.scopes[class].namespace_cell.unwrap_or_else(|| self.add_variable(class, "__classdict__".into(), 0));
         self.scopes[class].namespace_cell = Some(cell);
         self.capture(cell, scope);
         let is_attribute = flags & flag::BOUND != 0 && flags & flag::NONLOCAL == 0;

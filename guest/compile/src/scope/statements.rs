@@ -24,7 +24,9 @@ const FUTURE_FEATURES: [&str; 10] = [
 impl<'a> Collector<'a> {
     pub fn future_imports(&mut self, body: &'a [Stmt]) {
         let statements = body.iter().skip(usize::from(tree::docstring(body).is_some()));
-        for import in statements.map_while(|statement| statement.as_import_from_stmt().filter(|node| tree::is_future(node))) {
+        for import in
+            statements.map_while(|statement| statement.as_import_from_stmt().filter(|node| tree::is_future(node)))
+        {
             self.future_end = import.end();
             for alias in &import.names {
                 match alias.name.as_str() {
