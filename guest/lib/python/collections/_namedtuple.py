@@ -54,15 +54,9 @@ def _check_names(typename: str, names: list[str]) -> None:
             raise ValueError(f"Type names and field names cannot be a keyword: {name!r}")
 
 
-def namedtuple(
-    typename: str,
-    field_names: str | Iterable[str],
-    *,
-    rename: bool = False,
-    defaults: Iterable[Any] | None = None,
-    module: str | None = None,
-) -> Any:
-    typename = str(typename)
+def tuple_namespace(
+    typename: str, field_names: str | Iterable[str], rename: bool, defaults: Iterable[Any] | None
+) -> dict[str, Any]:
     given = field_names.replace(",", " ").split() if isinstance(field_names, str) else [*map(str, field_names)]
     if rename:
         given = [
@@ -93,10 +87,22 @@ def namedtuple(
     namespace.update(
         _SHARED,
         __doc__=f"{typename}({listed})",
-        __module__=module or sys._getframe(1).f_globals.get("__name__", "__main__"),
         __new__=constructor,
         __match_args__=names,
         _fields=names,
         _field_defaults=dict(zip(names[len(names) - len(defaults) :], defaults)),
     )
-    return type(typename, (tuple,), namespace)
+    return namespace
+
+
+def namedtuple(
+    typename: str,
+    field_names: str | Iterable[str],
+    *,
+    rename: bool = False,
+    defaults: Iterable[Any] | None = None,
+    module: str | None = None,
+) -> Any:
+    namespace = tuple_namespace(str(typename), field_names, rename, defaults)
+    namespace["__module__"] = module or sys._getframe(1).f_globals.get("__name__", "__main__")
+    return type(str(typename), (tuple,), namespace)

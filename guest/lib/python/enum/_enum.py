@@ -1,0 +1,113 @@
+"""`Enum`, and its integer and string kinds."""
+
+from __future__ import annotations
+
+from ._meta import EnumType, find, publish
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _Field:
+    """`name` or `value`, for the lookups that the member's own copy does not answer."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        if instance is None:
+            raise AttributeError(f"{owner!r} has no attribute {self._name!r}")
+        return getattr(instance, f"_{self._name}_")
+
+
+class Enum(metaclass=EnumType):
+    __module__ = "enum"
+    _name_: Any
+    _value_: Any
+    name = _Field("name")
+    value = _Field("value")
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        if not last_values:
+            return start
+        try:
+            highest = max(last_values)
+        except TypeError:
+            raise TypeError("unable to sort non-numeric values") from None
+        try:
+            return highest + 1
+        except TypeError:
+            raise TypeError(f"unable to increment {highest!r}") from None
+
+    @classmethod
+    def _missing_(cls, value: Any) -> Any:
+        return None
+
+    def _add_alias_(self, name: str) -> None:
+        if type(self)._member_map_.get(name, self) is not self:
+            raise NameError(f"{name!r} is already bound: {type(self)._member_map_[name]!r}")
+        publish(type(self), name, self)
+
+    def _add_value_alias_(self, value: Any) -> None:
+        if find(type(self), value) not in (None, self):
+            raise ValueError(f"{value!r} is already bound: {find(type(self), value)!r}")
+        type(self)._value2member_map_[value] = self
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("name", "value") and name in getattr(type(self), "_plain_attributes_"):
+            raise AttributeError(f"<enum 'Enum'> cannot set attribute {name!r}")
+        super().__setattr__(name, value)
+        if name == "_value_" and "value" in self.__dict__:
+            self.__dict__["value"] = value
+
+    def __repr__(self) -> str:
+        value = self._value_
+        fields = getattr(type(self)._member_type_, "__dataclass_fields__", None)
+        shown = (
+            repr(value)
+            if fields is None
+            else ", ".join([f"{name}={getattr(value, name)!r}" for name in fields if fields[name].repr])
+        )
+        return f"<{type(self).__name__}.{self._name_}: {shown}>"
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}.{self._name_}"
+
+    def __format__(self, format_spec: str) -> str:
+        return format(str(self), format_spec)
+
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self
+
+
+# Set here because a class body may not use these reserved names.
+_root: Any = Enum
+_root._new_member_ = None
+_root._is_listed_ = staticmethod(lambda value: True)
+_root._finish_ = staticmethod(lambda: None)
+
+
+class ReprEnum(Enum):
+    __module__ = "enum"
+
+
+class IntEnum(int, ReprEnum):
+    __module__ = "enum"
+
+
+class StrEnum(str, ReprEnum):
+    __module__ = "enum"
+
+    def __new__(cls, *values: Any) -> Any:
+        if len(values) == 1 and not isinstance(values[0], str):
+            raise TypeError(f"{values[0]!r} is not a string")
+        return str.__new__(cls, *values)
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> str:
+        return name.lower()
