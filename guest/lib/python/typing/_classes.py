@@ -44,6 +44,8 @@ _DEFAULTS: dict[str, tuple[Any, ...]] = {
 
 
 class CallableAlias(Alias):
+    __module__ = "typing"
+
     def copy_with(self, arguments: tuple[Any, ...]) -> Any:
         flat = [part for argument in arguments for part in as_tuple(argument)]
         return CallableAlias(self.__origin__, tuple(flat), self._label)

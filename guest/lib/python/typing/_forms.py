@@ -205,6 +205,8 @@ Alias = _GenericAlias
 
 
 class _UnionAlias(Alias):
+    __module__ = "typing"
+
     def copy_with(self, arguments: tuple[Hint, ...]) -> Hint:
         return _union(arguments)
 
@@ -229,11 +231,15 @@ class _UnionAlias(Alias):
 
 
 class _LiteralAlias(Alias):
+    __module__ = "typing"
+
     def _identity(self) -> Hint:
         return frozenset([(type(value), value) for value in self.__args__])
 
 
 class AnnotatedAlias(Alias):
+    __module__ = "typing"
+
     def __init__(self, hint: Hint, metadata: tuple[Hint, ...]) -> None:
         if isinstance(hint, AnnotatedAlias):
             hint, metadata = hint.__origin__, hint.__metadata__ + metadata

@@ -1,0 +1,130 @@
+"""Queues. There are no threads, so a wait that only another thread could end is an error."""
+
+from __future__ import annotations
+
+from _collections import deque
+from heapq import heappop, heappush
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["Empty", "Full", "LifoQueue", "PriorityQueue", "Queue", "ShutDown", "SimpleQueue"]
+
+_GenericAlias: Any = type(list[int])
+
+
+class Empty(Exception):
+    __module__ = "_queue"
+
+
+class Full(Exception):
+    pass
+
+
+class ShutDown(Exception):
+    pass
+
+
+def _wait(timeout: float | None, situation: str) -> None:
+    import time
+
+    if timeout is None:
+        raise RuntimeError(f"deadlock: {situation} would wait for ever, since there are no other threads")
+    if timeout < 0:
+        raise ValueError("'timeout' must be a non-negative number")
+    time.sleep(timeout)
+
+
+class Queue:
+    __class_getitem__: Any = classmethod(_GenericAlias)
+
+    def __init__(self, maxsize: int = 0) -> None:
+        self.maxsize = maxsize
+        self.unfinished_tasks = 0
+        self.is_shutdown = False
+        self._init(maxsize)
+
+    # Subclasses choose their order by overriding these four.
+
+    def _init(self, maxsize: int) -> None:
+        self.queue: Any = deque()
+
+    def _qsize(self) -> int:
+        return len(self.queue)
+
+    def _put(self, item: Any) -> None:
+        self.queue.append(item)
+
+    def _get(self) -> Any:
+        return self.queue.popleft()
+
+    def qsize(self) -> int:
+        return self._qsize()
+
+    def empty(self) -> bool:
+        return self._qsize() == 0
+
+    def full(self) -> bool:
+        return self.maxsize > 0 and self._qsize() >= self.maxsize
+
+    def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
+        if self.is_shutdown:
+            raise ShutDown
+        if self.maxsize > 0 and self._qsize() >= self.maxsize:
+            if block:
+                _wait(timeout, "put() on a full queue")
+            raise Full
+        self._put(item)
+        self.unfinished_tasks += 1
+
+    def get(self, block: bool = True, timeout: float | None = None) -> Any:
+        if self._qsize():
+            return self._get()
+        if self.is_shutdown:
+            raise ShutDown
+        if block:
+            _wait(timeout, "get() on an empty queue")
+        raise Empty
+
+    def put_nowait(self, item: Any) -> None:
+        self.put(item, False)
+
+    def get_nowait(self) -> Any:
+        return self.get(False)
+
+    def task_done(self) -> None:
+        if self.unfinished_tasks <= 0:
+            raise ValueError("task_done() called too many times")
+        self.unfinished_tasks -= 1
+
+    def join(self) -> None:
+        if self.unfinished_tasks:
+            _wait(None, "join() on a queue with unfinished tasks")
+
+    def shutdown(self, immediate: bool = False) -> None:
+        self.is_shutdown = True
+        if immediate:
+            self.unfinished_tasks = max(self.unfinished_tasks - self._qsize(), 0)
+            self._init(self.maxsize)
+
+
+class LifoQueue(Queue):
+    def _init(self, maxsize: int) -> None:
+        self.queue = []
+
+    def _get(self) -> Any:
+        return self.queue.pop()
+
+
+class PriorityQueue(LifoQueue):
+    def _put(self, item: Any) -> None:
+        heappush(self.queue, item)
+
+    def _get(self) -> Any:
+        return heappop(self.queue)
+
+
+class SimpleQueue(Queue):
+    def __init__(self) -> None:
+        super().__init__()
