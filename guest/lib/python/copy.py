@@ -21,12 +21,12 @@ _IMMUTABLE = frozenset(
     [bool, int, float, complex, str, bytes, range, type, property]
     + [
         type(sample)
-        for sample in (None, ..., NotImplemented, len, [].append, lambda: 0, (lambda: 0).__code__, list[int], int | str)
+        for sample in (None, ..., NotImplemented, len, "".join, lambda: 0, (lambda: 0).__code__, list[int], int | str)
     ]
 )
 _SHALLOW_IMMUTABLE = _IMMUTABLE | {tuple, frozenset, slice}
 _SELF_COPYING = frozenset([list, dict, set, bytearray])
-_VALUE_BASES = (int, float, complex, str, bytes, tuple, frozenset)
+_VALUE_BASES: tuple[Any, ...] = (int, float, complex, str, bytes, tuple, frozenset)
 _BoundMethod: Any = type((lambda: 0).__get__(0))
 
 
@@ -126,9 +126,9 @@ def _restore(twin: Any, state: Any) -> None:
     attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
     if attributes:
         twin.__dict__.update(attributes)
-    for name in slots or ():
+    for name, value in (slots or {}).items():
         # This bypasses __setattr__, which immutable classes use to refuse changes.
-        object.__setattr__(twin, name, slots[name])
+        object.__setattr__(twin, name, value)
 
 
 def _rebuild(original: Any, memo: dict[int, Any] | None) -> Any:
@@ -139,7 +139,8 @@ def _rebuild(original: Any, memo: dict[int, Any] | None) -> Any:
     def part(value: Any) -> Any:
         return value if memo is None else deepcopy(value, memo)
 
-    make, arguments, state, elements, entries = (*recipe, None, None, None)[:5]
+    make, arguments, *optional = recipe
+    state, elements, entries = [*optional, None, None, None][:3]
     twin = make(*map(part, arguments))
     if memo is not None:
         memo[id(original)] = twin

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 __all__ = ["Complex", "Integral", "Number", "Rational", "Real"]
 
 
-@abstractmethod
 def _operation(self: object, *args: object) -> Any:
     raise NotImplementedError
 
 
+abstractmethod(_operation)
 _part: Any = property(_operation)
 
 

@@ -28,6 +28,7 @@ _BUILTIN_LAYOUTS: dict[Any, str] = {
     )
 }
 _FLAT_WHEN_EMPTY = ("bytes", "counter", "defaultdict", "deque", "frozenset", "ordereddict", "set", "str")
+_BRACKETS = {"dict": ("{", "}"), "list": ("[", "]")}
 _COLLECTIONS = ("ChainMap", "Counter", "OrderedDict", "UserDict", "UserList", "UserString", "defaultdict", "deque")
 
 
@@ -124,7 +125,7 @@ class PrettyPrinter:
         if layout not in ("dict", "list", "tuple") or not object:
             text = repr(object)
             return text, text[:1] not in ("", "<"), False
-        opener, closer = {"dict": "{}", "list": "[]"}.get(layout) or ("(", ",)" if len(object) == 1 else ")")
+        opener, closer = _BRACKETS.get(layout) or ("(", ",)" if len(object) == 1 else ")")
         if maxlevels and level >= maxlevels:
             return f"{opener}...{closer}", False, id(object) in context
         if id(object) in context:
@@ -210,7 +211,7 @@ class PrettyPrinter:
         outermost = len(self._enclosing) == 1
         room = self._width - column - outermost
         lines = value.splitlines(True)
-        pieces = []
+        pieces: list[str] = []
         for number, line in enumerate(lines, 1):
             last_room = room - tail - outermost if number == len(lines) else room
             pieces += [line] if len(repr(line)) <= last_room else _pack(_words(line), room, last_room)

@@ -28,7 +28,7 @@ async def _async_generator() -> AsyncIterator[None]:
 
 FunctionType = LambdaType = type(_plain)
 BuiltinFunctionType = type(len)
-BuiltinMethodType = type([].append)
+BuiltinMethodType = type("".join)
 ModuleType = type(sys)
 SimpleNamespace = type(sys.implementation)
 MappingProxyType = type(type.__dict__)
@@ -66,7 +66,7 @@ _SAMPLES: dict[str, Callable[[], object]] = {
     "CoroutineType": _sample_coroutine,
     "FrameType": sys._getframe,
     "GeneratorType": _generator,
-    "GetSetDescriptorType": lambda: FunctionType.__code__,
+    "GetSetDescriptorType": lambda: getattr(FunctionType, "__code__"),
     "MemberDescriptorType": lambda: vars(type("Slotted", (), {"__slots__": ("slot",)}))["slot"],
     "MethodDescriptorType": lambda: str.join,
     "MethodType": lambda: _plain.__get__(0),
@@ -168,6 +168,7 @@ def coroutine(func: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(func)
     def start(*args: Any, **kwargs: Any) -> Any:
         result = func(*args, **kwargs)
-        return _AwaitableGenerator(result) if type(result) is __getattr__("GeneratorType") else result
+        is_generator = type(result) is __getattr__("GeneratorType")
+        return _AwaitableGenerator(result) if is_generator else result
 
     return start

@@ -49,7 +49,10 @@ class WarningMessage:
         self.file, self.line, self.source = file, line, source
 
     def __str__(self) -> str:
-        return f"{{message : {self.message!r}, category : {self.category.__name__!r}, filename : {self.filename!r}, lineno : {self.lineno}, line : {self.line!r}}}"
+        return (
+            f"{{message : {self.message!r}, category : {self.category.__name__!r}, "
+            f"filename : {self.filename!r}, lineno : {self.lineno}, line : {self.line!r}}}"
+        )
 
 
 def formatwarning(message: Any, category: type, filename: str, lineno: int, line: str | None = None) -> str:

@@ -195,3 +195,7 @@ match Color.GREEN:
         print("red")
     case Color.GREEN:
         print("green")
+
+enum.global_enum(Bits)
+enum.global_enum(Color)
+print(repr(R), R, repr(R | W | 8), repr(Bits(0)), repr(RED), RED)

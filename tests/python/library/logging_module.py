@@ -41,3 +41,24 @@ for action in (lambda: app.setLevel("LOUD"), lambda: app.error("x", extra={"name
         action()
     except Exception as error:
         print(repr(error))
+
+import logging.config
+import os
+
+logging.config.dictConfig({
+    "version": 1,
+    "formatters": {"short": {"format": "%(name)s|%(message)s"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout", "formatter": "short", "level": "WARNING"},
+        "file": {"class": "logging.handlers.RotatingFileHandler", "filename": "job.log", "maxBytes": 20, "backupCount": 2},
+    },
+    "loggers": {"job": {"level": "DEBUG", "handlers": ["file"]}},
+    "root": {"handlers": ["console"]},
+})
+for step in range(9):
+    logging.getLogger("job").log(step * 5, "step %d", step)
+logging.shutdown()
+for name in sorted(name for name in os.listdir() if name.startswith("job.log")):
+    with open(name) as file:
+        print(name, file.read().splitlines(), leaf.disabled)
+    os.remove(name)

@@ -151,7 +151,7 @@ class AbstractEventLoop:
         self._require_idle()
         future = ensure_future(future, loop=self)
         waiting = True
-        future.add_done_callback(lambda _: waiting and self.stop())
+        future.add_done_callback(lambda _: self.stop() if waiting else None)
         try:
             self.run_forever()
         finally:

@@ -144,16 +144,16 @@ class Counter(dict):
         pairs += [(key, merge(0, count)) for key, count in other.items() if key not in self]
         return _positive(pairs)
 
-    def __add__(self, other: object) -> Any:
+    def __add__(self, other: Any) -> Any:
         return self._combine(other, lambda mine, theirs: mine + theirs)
 
-    def __sub__(self, other: object) -> Any:
+    def __sub__(self, other: Any) -> Any:
         return self._combine(other, lambda mine, theirs: mine - theirs)
 
-    def __or__(self, other: object) -> Any:
+    def __or__(self, other: Any) -> Any:
         return self._combine(other, max)
 
-    def __and__(self, other: object) -> Any:
+    def __and__(self, other: Any) -> Any:
         if not isinstance(other, Counter):
             return NotImplemented
         return _positive([(key, min(other[key], count)) for key, count in self.items()])

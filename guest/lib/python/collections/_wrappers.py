@@ -17,7 +17,7 @@ def _bare(value: Any) -> Any:
 
 
 def _shallow_copy(self: Any) -> Any:
-    twin = type(self).__new__(type(self))
+    twin = object.__new__(type(self))
     vars(twin).update(vars(self), data=self.data.copy())
     return twin
 

@@ -139,7 +139,7 @@ def make_dataclass(
         "__annotations__": annotations,
     }
     for entry in fields:
-        parts = (entry, "typing.Any") if isinstance(entry, str) else entry
+        parts: Any = (entry, "typing.Any") if isinstance(entry, str) else entry
         if len(parts) not in (2, 3):
             raise TypeError(f"Invalid field: {entry!r}")
         name = parts[0]

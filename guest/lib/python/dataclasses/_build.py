@@ -147,7 +147,7 @@ def build(cls: Any, options: Options) -> Any:
     if options.repr and "__repr__" not in own:
         cls.__repr__ = _methods.representation([one.name for one in stored if one.repr])
     if options.match_args and "__match_args__" not in own:
-        cls.__match_args__ = tuple([one.name for one in inputs if one.init and not one.kw_only])
+        setattr(cls, "__match_args__", tuple([one.name for one in inputs if one.init and not one.kw_only]))
     if "__replace__" not in own:
         cls.__replace__ = replace
     _add_comparisons(cls, stored, options)

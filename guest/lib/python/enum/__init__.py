@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ._checks import CONTINUOUS, NAMED_FLAGS, UNIQUE, EnumCheck, unique, verify
-from ._enum import Enum, IntEnum, ReprEnum, StrEnum
+from ._enum import Enum, IntEnum, ReprEnum, StrEnum, global_enum
 from ._flag import CONFORM, EJECT, KEEP, STRICT, Flag, FlagBoundary, IntFlag
 from ._meta import EnumDict, EnumType, auto, member, nonmember
 from ._meta import member_property as property
@@ -30,6 +30,7 @@ __all__ = [
     "ReprEnum",
     "StrEnum",
     "auto",
+    "global_enum",
     "member",
     "nonmember",
     "property",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from ._meta import EnumType, find, publish
 
 TYPE_CHECKING = False
@@ -111,3 +113,18 @@ class StrEnum(str, ReprEnum):
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> str:
         return name.lower()
+
+
+def _global_repr(self: Any) -> str:
+    module = type(self).__module__.rpartition(".")[2]
+    if self._name_ is None:
+        return f"{module}.{type(self).__name__}({self._value_!r})"
+    return "|".join([name if name[0].isdigit() else f"{module}.{name}" for name in self._name_.split("|")])
+
+
+def global_enum(cls: Any, update_str: bool = False) -> Any:
+    cls.__repr__ = _global_repr
+    if update_str or not issubclass(cls, ReprEnum):
+        cls.__str__ = lambda self: self._name_ or f"{cls.__name__}({self._value_!r})"
+    vars(sys.modules[cls.__module__]).update(cls._member_map_)
+    return cls

@@ -334,7 +334,11 @@ class EnumType(type):
     def __dir__(cls) -> list[str]:
         return [
             *cls._member_names_,
-            *"__class__ __contains__ __doc__ __getitem__ __init_subclass__ __iter__ __len__ __members__ __module__ __name__ __qualname__".split(),
+            *"__class__ __contains__ __doc__ __getitem__ __init_subclass__ __iter__ __len__".split(),
+            "__members__",
+            "__module__",
+            "__name__",
+            "__qualname__",
         ]
 
     def __repr__(cls) -> str:

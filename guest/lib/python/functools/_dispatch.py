@@ -58,7 +58,7 @@ def _annotated_classes(function: Any) -> tuple[type, ...]:
 
 
 def singledispatch(func: Any) -> Any:
-    implementations = {object: func}
+    implementations: dict[type, Any] = {object: func}
     chosen: dict[type, Any] = {}
     token = get_cache_token()
 

@@ -108,7 +108,7 @@ class BoundArguments:
     kwargs = property(lambda self: self._split()[1])
 
     def apply_defaults(self) -> None:
-        nothing = {_STAR: (), _DOUBLE_STAR: {}}
+        nothing: dict[_ParameterKind, Any] = {_STAR: (), _DOUBLE_STAR: {}}
         filled = {
             name: self.arguments.get(name, nothing.get(one.kind, one.default))
             for name, one in self.signature.parameters.items()
@@ -145,7 +145,8 @@ class Signature:
 
     def _bind(self, args: tuple[Any, ...], kwargs: dict[str, Any], complete: bool) -> BoundArguments:
         bound: dict[str, Any] = {}
-        for name, parameter in self.parameters.items():
+        count = len(args)
+        for position, (name, parameter) in enumerate(self.parameters.items()):
             kind = parameter.kind
             if kind is _STAR:
                 if args:
@@ -162,7 +163,7 @@ class Signature:
             elif name in kwargs and kind is not _ONLY_POSITION:
                 bound[name] = kwargs.pop(name)
             elif complete and parameter.default is _empty:
-                which = f"{kind.description} " if name in kwargs or kind is _ONLY_KEYWORD else ""
+                which = f"{kind.description} " if name in kwargs or kind is _ONLY_KEYWORD and position == count else ""
                 raise TypeError(f"missing a required {which}argument: {name!r}")
         if args:
             raise TypeError("too many positional arguments")

@@ -9,7 +9,6 @@ from ._stack import FrameSummary, StackSummary, walk_stack, walk_tb
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 __all__ = [

@@ -11,18 +11,30 @@ if TYPE_CHECKING:
 Text = str
 
 _HOMES = {
-    "_forms": "Annotated Any ClassVar Concatenate Final ForwardRef Literal LiteralString Never NoReturn NotRequired Optional "
-    "ReadOnly Required Self TypeAlias TypeGuard TypeIs Union Unpack",
-    "_classes": "AbstractSet AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable "
-    "ChainMap Collection Container ContextManager Coroutine Counter DefaultDict Deque Dict FrozenSet Generator "
-    "Hashable ItemsView Iterable Iterator KeysView List Mapping MappingView Match MutableMapping MutableSequence "
-    "MutableSet OrderedDict Pattern Reversible Sequence Set Sized Tuple Type ValuesView",
-    "_variables": "AnyStr NewType NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs TypeAliasType TypeVar TypeVarTuple",
-    "_generic": "Generic Protocol get_protocol_members is_protocol runtime_checkable",
-    "_interfaces": "BinaryIO IO SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound TextIO",
-    "_records": "NamedTuple TypedDict is_typeddict",
-    "_hints": "get_args get_origin get_type_hints",
-    "_markers": "assert_never assert_type cast clear_overloads dataclass_transform final get_overloads no_type_check overload override reveal_type",
+    "_forms": (
+        "Annotated Any ClassVar Concatenate Final ForwardRef Literal LiteralString Never NoReturn NotRequired "
+        "Optional ReadOnly Required Self TypeAlias TypeGuard TypeIs Union Unpack"
+    ),
+    "_classes": (
+        "AbstractSet AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable "
+        "ChainMap Collection Container ContextManager Coroutine Counter DefaultDict Deque Dict FrozenSet Generator "
+        "Hashable ItemsView Iterable Iterator KeysView List Mapping MappingView Match MutableMapping "
+        "MutableSequence MutableSet OrderedDict Pattern Reversible Sequence Set Sized Tuple Type ValuesView"
+    ),
+    "_variables": (
+        "AnyStr NewType NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs TypeAliasType TypeVar TypeVarTuple"
+    ),
+    "_generic": ("Generic Protocol get_protocol_members is_protocol runtime_checkable"),
+    "_interfaces": (
+        "BinaryIO IO SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt "
+        "SupportsRound TextIO"
+    ),
+    "_records": ("NamedTuple TypedDict is_typeddict"),
+    "_hints": ("get_args get_origin get_type_hints"),
+    "_markers": (
+        "assert_never assert_type cast clear_overloads dataclass_transform final get_overloads no_type_check "
+        "overload override reveal_type"
+    ),
 }
 
 

@@ -91,10 +91,9 @@ class ClassAlias(StandIn):
             if not least:
                 raise TypeError(f"{self} is not a generic class")
             if not least <= len(hints) <= least + len(defaults):
+                expected = f"at least {least}" if defaults else least
                 amount = "few" if len(hints) < least else "many"
-                raise TypeError(
-                    f"Too {amount} arguments for {self}; actual {len(hints)}, expected {'at least ' if defaults else ''}{least}"
-                )
+                raise TypeError(f"Too {amount} arguments for {self}; actual {len(hints)}, expected {expected}")
             hints += defaults[len(hints) - least :]
         return Alias(self.__origin__, hints, self._label)
 

@@ -62,7 +62,8 @@ class Generic:
         for argument in arguments:
             if not hasattr(argument, "__typing_subst__") and getattr(argument, "__origin__", None) is not Unpack:
                 raise TypeError(
-                    f"Parameters to {cls.__name__}[...] must all be type variables or parameter specification variables."
+                    f"Parameters to {cls.__name__}[...] must all be type variables "
+                    "or parameter specification variables."
                 )
         if len(set(arguments)) < len(arguments):
             raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique")

@@ -16,10 +16,9 @@ _REQUIRED: dict[type, list[str]] = {}
 
 def required() -> Any:
     """An abstract method with no behaviour to inherit."""
-    return _unimplemented
+    return abstractmethod(_unimplemented)
 
 
-@abstractmethod
 def _unimplemented(self: object, *args: object) -> None:
     pass
 
@@ -82,7 +81,6 @@ class AsyncIterator(AsyncIterable):
         return self
 
 
-@abstractmethod
 def _throw(self: object, typ: Any, val: Any = None, tb: Any = None) -> Any:
     raise typ if val is None else val
 
@@ -98,7 +96,7 @@ def _close(self: Any) -> None:
 class Generator(Iterator):
     __slots__ = ()
     send = required()
-    throw = _throw
+    throw = abstractmethod(_throw)
     close = _close
 
     def __next__(self) -> Any:
@@ -108,7 +106,7 @@ class Generator(Iterator):
 class Coroutine(Awaitable):
     __slots__ = ()
     send = required()
-    throw = _throw
+    throw = abstractmethod(_throw)
     close = _close
 
 
