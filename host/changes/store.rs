@@ -1,0 +1,239 @@
+//! A change set on disk: `changes/<ID>/manifest.json` in the state folder, beside files named by their SHA-256.
+//!
+//! It is only ever changed through a commit, together with the mounts or the key that it belongs with.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::commit::{self, Edit, Expected, Part, Source, Target};
+use crate::files::disk::{self, Root};
+use crate::files::state::{LIFETIME, now, unique_id};
+use crate::files::{Change, ChangeKind, is_within};
+
+const VERSION: u32 = 1;
+const SETS: &str = "changes";
+const MANIFEST: &str = "manifest.json";
+/// Holds the digest of the manifest whose diff was last shown.
+pub(super) const SHOWN: &str = "shown";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    version: u32,
+    pub id: String,
+    /// Seconds since the Unix epoch.
+    pub created: u64,
+    pub expires: u64,
+    pub folders: Vec<Folder>,
+    /// By guest path.
+    pub records: BTreeMap<String, Record>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    pub at: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub before: Side,
+    pub after: Side,
+    pub protected: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum Side {
+    Absent,
+    Directory { mode: Option<u32> },
+    File { digest: String, size: u64, mode: Option<u32> },
+    Link { target: String },
+}
+
+impl Side {
+    /// `None` if nothing is there.
+    pub fn is_directory(&self) -> Option<bool> {
+        (*self != Self::Absent).then_some(matches!(self, Self::Directory { .. }))
+    }
+
+    pub fn file_mode(&self) -> Option<u32> {
+        if let Self::File { mode, .. } = self { *mode } else { None }
+    }
+
+    pub fn is_executable(&self) -> bool {
+        self.file_mode().is_some_and(|mode| mode & 0o111 != 0)
+    }
+
+    fn digest(&self) -> Option<&str> {
+        if let Self::File { digest, .. } = self { Some(digest) } else { None }
+    }
+}
+
+impl Record {
+    pub fn change(&self, path: &str) -> Change {
+        let kind = match (&self.before, &self.after) {
+            (Side::Absent, _) => ChangeKind::Created,
+            (_, Side::Absent) => ChangeKind::Removed,
+            _ => ChangeKind::Modified,
+        };
+        let directory = self.after.is_directory().or(self.before.is_directory()) == Some(true);
+        let size = if let Side::File { size, .. } = self.after { size } else { 0 };
+        Change { path: path.into(), kind, directory, size, protected: self.protected.clone() }
+    }
+}
+
+impl Manifest {
+    /// The next version of `previous`, or a new change set.
+    pub fn new(previous: Option<&Self>, folders: Vec<Folder>, records: BTreeMap<String, Record>) -> Self {
+        let (id, created) = previous.map_or_else(|| (unique_id(8), now()), |set| (set.id.clone(), set.created));
+        Self { version: VERSION, id, created, expires: now() + LIFETIME.as_secs(), folders, records }
+    }
+
+    pub fn changes(&self) -> Vec<Change> {
+        self.records.iter().map(|(path, record)| record.change(path)).collect()
+    }
+
+    /// The path in the state folder of one of this set's files.
+    pub fn blob(&self, name: &str) -> String {
+        format!("{SETS}/{}/{name}", self.id)
+    }
+
+    /// The folder that holds a guest path, and the path within it.
+    pub fn locate<'a>(&self, path: &'a str) -> Option<(&Folder, &'a str)> {
+        let folder = self.folders.iter().find(|folder| is_within(path, &folder.at))?;
+        Some((folder, path.get(folder.at.len() + 1..)?))
+    }
+}
+
+/// A manifest as it was when it was read.
+#[derive(Clone, Debug)]
+pub(crate) struct Stored {
+    pub manifest: Manifest,
+    pub digest: String,
+}
+
+impl Stored {
+    /// `None` if there is no such change set, or it has expired.
+    pub fn load(state: &Root, id: &str) -> Result<Option<Self>, String> {
+        Ok(Self::read(state, id)?.filter(|stored| stored.manifest.expires > now()))
+    }
+
+    fn read(state: &Root, id: &str) -> Result<Option<Self>, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+
+        if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Ok(None);
+        }
+        let unreadable = |reason: String| {
+            format!("cannot read the change set in '{}': {reason}", state.path().join(SETS).join(id).display())
+        };
+        let bytes = disk::unless_absent(state.read(&format!("{SETS}/{id}/{MANIFEST}")));
+        let Some(bytes) = bytes.map_err(|error| unreadable(disk::explain(&error)))? else { return Ok(None) };
+        let damaged = |error: serde_json::Error| unreadable(format!("it is damaged ({error})"));
+        let Versioned { version } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        if version != VERSION {
+            return Err(unreadable(format!("it has format {version}, and this fuelbox reads format {VERSION}")));
+        }
+        let manifest: Manifest = serde_json::from_slice(&bytes).map_err(damaged)?;
+        if manifest.id != id || manifest.records.keys().any(|path| manifest.locate(path).is_none()) {
+            return Err(unreadable("it is damaged".into()));
+        }
+        Ok(Some(Self { manifest, digest: disk::digest(&bytes) }))
+    }
+
+    /// The pending change sets, oldest first. Deletes those that have expired.
+    pub fn all(state: &Root) -> Result<Vec<Self>, String> {
+        let mut sets = Vec::new();
+        for id in state.names(SETS).map_err(|error| unlistable(state, &error))? {
+            sets.extend(Self::read(state, &id)?.filter(|stored| !stored.delete_if_expired(state)));
+        }
+        sets.sort_by_key(|stored| (stored.manifest.created, stored.manifest.id.clone()));
+        Ok(sets)
+    }
+
+    /// Deletes expired change sets, reading only the manifests that look old enough.
+    fn purge(state: &Root) {
+        let horizon = i64::try_from(now().saturating_sub(LIFETIME.as_secs())).unwrap_or(0);
+        for id in state.names(SETS).unwrap_or_default() {
+            let manifest = state.inspect(&format!("{SETS}/{id}/{MANIFEST}")).ok().flatten();
+            if manifest.is_some_and(|status| status.modified / 1_000_000_000 <= horizon)
+                && let Ok(Some(stored)) = Self::read(state, &id)
+            {
+                stored.delete_if_expired(state);
+            }
+        }
+    }
+
+    fn delete_if_expired(&self, state: &Root) -> bool {
+        let expired = self.manifest.expires <= now();
+        // If this fails, someone else is deleting it, or the next look will.
+        if expired && let Ok(edits) = self.reduced_to(BTreeMap::new()).edits(state) {
+            _ = commit::commit(vec![Part { root: state, label: String::new(), edits }], &mut |_| Ok(()));
+        }
+        expired
+    }
+
+    pub fn reduced_to(&self, records: BTreeMap<String, Record>) -> Revision<'_> {
+        let manifest = Manifest { records, ..self.manifest.clone() };
+        Revision { previous: Some(self), manifest, blobs: BTreeMap::new() }
+    }
+}
+
+/// The next state of a change set. Without records, it is deleted.
+pub(crate) struct Revision<'a> {
+    pub previous: Option<&'a Stored>,
+    pub manifest: Manifest,
+    /// By digest, the bytes that may not be stored yet.
+    pub blobs: BTreeMap<String, Box<dyn Source + 'a>>,
+}
+
+impl<'a> Revision<'a> {
+    pub fn id(&self) -> Option<String> {
+        (!self.manifest.records.is_empty()).then(|| self.manifest.id.clone())
+    }
+
+    /// The edits to the state folder. They conflict if the set has changed since `previous` was read.
+    pub fn edits(self, state: &Root) -> Result<Vec<Edit<'a>>, String> {
+        let Self { previous, manifest, blobs } = self;
+        if previous.is_none() {
+            Stored::purge(state);
+        }
+        let folder = format!("{SETS}/{}", manifest.id);
+        let present = BTreeSet::from_iter(state.names(&folder).map_err(|error| unlistable(state, &error))?);
+        let sides = manifest.records.values().flat_map(|record| [&record.before, &record.after]);
+        let needed: BTreeSet<&str> = sides.filter_map(Side::digest).collect();
+        let remains = !manifest.records.is_empty();
+        let edit = |name: &str, expected, target| Edit { path: manifest.blob(name), expected, target };
+
+        let expected = previous
+            .map_or(Expected::Absent, |stored| Expected::Content { digest: stored.digest.clone(), executable: false });
+        let json = serde_json::to_vec(&manifest).map_err(|error| error.to_string())?;
+        let mut edits = vec![edit(MANIFEST, expected, if remains { private(Box::new(json)) } else { Target::Absent })];
+        let is_kept = |name: &str| name == MANIFEST || needed.contains(name) || (name == SHOWN && remains);
+        let stale = present.iter().filter(|name| !is_kept(name));
+        edits.extend(stale.map(|name| edit(name, Expected::Replaceable, Target::Absent)));
+        let new = blobs.into_iter().filter(|(digest, _)| needed.contains(digest.as_str()) && !present.contains(digest));
+        edits.extend(new.map(|(digest, source)| edit(&digest, Expected::Absent, private(source))));
+        if remains {
+            let make =
+                |path| Edit { path, expected: Expected::Absent, target: Target::Directory { mode: Some(0o700) } };
+            edits.extend([make(SETS.into()), make(folder)]);
+        } else {
+            edits.push(Edit { path: folder, expected: Expected::Directory, target: Target::Absent });
+        }
+        Ok(edits)
+    }
+}
+
+pub(super) fn private(source: Box<dyn Source + '_>) -> Target<'_> {
+    Target::File { source, mode: Some(0o600) }
+}
+
+fn unlistable(state: &Root, error: &std::io::Error) -> String {
+    format!("cannot list the change sets in '{}': {}", state.path().display(), disk::explain(error))
+}

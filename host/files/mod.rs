@@ -1,0 +1,88 @@
+//! The file boundary: the mounts and `/tmp` as one POSIX tree, changed only through a [`Transaction`].
+//!
+//! `transaction` is the checkpoint that every access passes. It consults `rules`, reads through `disk`, stages
+//! in `overlay`, and hands the result to `commit`.
+
+pub(crate) mod commit;
+pub(crate) mod disk;
+pub(crate) mod errno;
+mod failure;
+mod mounts;
+mod overlay;
+mod policy;
+mod report;
+pub(crate) mod rules;
+pub(crate) mod state;
+#[cfg(test)]
+pub(crate) mod tests;
+mod transaction;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use failure::{Charge, Failure, Meter, Stopped};
+pub(crate) use mounts::is_within;
+pub use policy::{FilePolicy, Mount, MountMode};
+pub use report::{Change, ChangeKind, Changes};
+pub(crate) use transaction::{Access, Carried, CommitError, Metadata, Transaction, Written};
+
+pub(crate) use self::disk::EntryKind;
+use self::mounts::Mounts;
+use self::rules::{Guards, Rules};
+use self::state::State;
+use crate::audit::RunLog;
+
+/// Which of the file commands are on the allowlist.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Commands {
+    pub read: bool,
+    pub write: bool,
+    pub delete: bool,
+}
+
+pub(crate) struct Setup<'a> {
+    pub policy: &'a FilePolicy,
+    pub commands: Commands,
+    /// Host paths that no mount may reach, besides the state folder. They need not exist.
+    pub unreachable: Vec<PathBuf>,
+    pub state: Option<PathBuf>,
+    pub written_limit: u64,
+}
+
+/// The opened mounts and their rules, shared by every run of a sandbox.
+#[derive(Clone)]
+pub(crate) struct Files(Arc<Boundary>);
+
+struct Boundary {
+    mounts: Mounts,
+    rules: Rules,
+    guards: Guards,
+    commands: Commands,
+    state: State,
+    written_limit: u64,
+}
+
+impl Files {
+    /// Opens the mounts, and settles any commit that was interrupted in them.
+    pub fn open(setup: Setup<'_>) -> Result<Self, String> {
+        let Setup { policy, commands, mut unreachable, state, written_limit } = setup;
+        let rules = Rules::new(policy)?;
+        let state = State::new(state);
+        let mut guards = Guards::default();
+        if !policy.mounts.is_empty() {
+            unreachable.extend(state.locations());
+            guards = Guards::new(&unreachable);
+        }
+        let mounts = Mounts::open(&policy.mounts, &guards)?;
+        mounts.recover()?;
+        Ok(Self(Arc::new(Boundary { mounts, rules, guards, commands, state, written_limit })))
+    }
+
+    pub fn working_directory(&self) -> &str {
+        self.0.mounts.working_directory()
+    }
+
+    pub fn begin(&self, carried: &Carried, audit: Option<RunLog>) -> Transaction {
+        Transaction::new(Arc::clone(&self.0), carried.clone(), audit)
+    }
+}

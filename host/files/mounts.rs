@@ -1,0 +1,171 @@
+//! Which host folder, if any, lies behind a guest path.
+
+use std::sync::{Arc, OnceLock};
+
+use super::commit;
+use super::disk::{self, Root};
+use super::policy::{Mount, MountMode};
+use super::rules::{Guards, names};
+
+const SCRATCH: &str = "/tmp";
+
+/// A link at the top of a mount, as the folded names of its own host path and of its target's.
+struct Link {
+    name: Vec<String>,
+    target: Vec<String>,
+}
+
+pub(super) struct Mounted {
+    pub root: Arc<Root>,
+    pub at: String,
+    pub mode: MountMode,
+    /// The host path's names, folded: rules see them, so mounting `.git/hooks` itself gains nothing.
+    pub folded: Vec<String>,
+    everything_executable: OnceLock<bool>,
+    links: OnceLock<Vec<Link>>,
+}
+
+impl Mounted {
+    /// The part of a guest path that lies inside this mount. Empty for the mount itself.
+    pub fn relative<'a>(&self, path: &'a str) -> &'a str {
+        path.get(self.at.len() + 1..).unwrap_or("")
+    }
+
+    /// The folded names of the host path behind a guest path.
+    pub fn host_names(&self, path: &str) -> Vec<String> {
+        self.folded.iter().cloned().chain(disk::components(self.relative(path)).map(names::fold)).collect()
+    }
+
+    /// The names that links at the top of the mount give to a host path. If `CLAUDE.md` is a link to
+    /// `docs/guide.md`, then writing the guide is writing instructions.
+    pub fn other_names(&self, names: &[String]) -> impl Iterator<Item = Vec<String>> {
+        let links = self.links.get_or_init(|| self.top_links());
+        links.iter().filter_map(|link| Some([&link.name, names.strip_prefix(link.target.as_slice())?].concat()))
+    }
+
+    fn top_links(&self) -> Vec<Link> {
+        let entries = self.root.dir().entries().into_iter().flatten().flatten();
+        let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink())).filter_map(|entry| {
+            let path = self.root.path().join(entry.file_name());
+            let target = names::fold_path(&std::fs::canonicalize(&path).ok()?);
+            Some(Link { name: names::fold_path(&path), target })
+        });
+        links.filter(|link| link.target.len() > self.folded.len() && link.target.starts_with(&self.folded)).collect()
+    }
+
+    pub fn is_executable(&self, mode: u32) -> bool {
+        mode & 0o111 != 0 && !self.everything_executable.get_or_init(|| disk::marks_everything_executable(&self.root))
+    }
+
+    /// Settles an interrupted commit. Someone who may only read the folder reads it as it is.
+    pub fn recover(&self) -> Result<(), String> {
+        commit::recover(&self.root).or_else(|error| if self.mode == MountMode::Read { Ok(()) } else { Err(error) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Zone {
+    Mount(usize),
+    Scratch,
+    /// A folder that exists only to hold mounts or scratch files: `/`, `/tmp`, or `/a` above a mount at `/a/b`.
+    Junction,
+    Outside,
+}
+
+pub(super) struct Mounts(Vec<Mounted>);
+
+impl Mounts {
+    pub fn open(wanted: &[Mount], guards: &Guards) -> Result<Self, String> {
+        let mut mounts: Vec<Mounted> = Vec::new();
+        for mount in wanted {
+            let refusal = |reason: String| format!("cannot mount '{}': {reason}", mount.path.display());
+            let root = Root::open(&mount.path).map_err(|error| refusal(disk::explain(&error)))?;
+            let at = guest_path(mount, &root, mounts.is_empty()).map_err(refusal)?;
+            let folded = names::fold_path(root.path());
+            if guards.covers(&folded) {
+                return Err(refusal("it lies in fuelbox's own state or cache folder".into()));
+            }
+            if mount.mode == MountMode::Review && root.path().to_str().is_none() {
+                return Err(refusal("the path of a folder under review must be valid Unicode".into()));
+            }
+            for other in &mounts {
+                let shown = other.root.path().display();
+                if root.contains(&other.root) || other.root.contains(&root) {
+                    return Err(refusal(format!(
+                        "it overlaps the mount of '{shown}'; mounts must be separate folders"
+                    )));
+                }
+                if is_within(&at, &other.at) || is_within(&other.at, &at) {
+                    return Err(refusal(format!(
+                        "{at} overlaps {}, where '{shown}' is mounted; name another place with DIR::GUEST_PATH",
+                        other.at
+                    )));
+                }
+            }
+            let (everything_executable, links) = Default::default();
+            mounts.push(Mounted { root: Arc::new(root), at, mode: mount.mode, folded, everything_executable, links });
+        }
+        Ok(Self(mounts))
+    }
+
+    pub fn recover(&self) -> Result<(), String> {
+        self.0.iter().try_for_each(Mounted::recover)
+    }
+
+    pub fn working_directory(&self) -> &str {
+        self.0.first().map_or("/", |mount| &mount.at)
+    }
+
+    pub fn zone(&self, path: &str) -> Zone {
+        if let Some(index) = self.0.iter().position(|mount| is_within(path, &mount.at)) {
+            Zone::Mount(index)
+        } else if self.places().any(|place| is_within(place, path)) {
+            Zone::Junction
+        } else if is_within(path, SCRATCH) {
+            Zone::Scratch
+        } else {
+            Zone::Outside
+        }
+    }
+
+    pub fn holding(&self, path: &str) -> Option<&Mounted> {
+        self.0.iter().find(|mount| is_within(path, &mount.at))
+    }
+
+    /// The guest paths of the mounts, then of `/tmp`.
+    pub fn places(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|mount| mount.at.as_str()).chain([SCRATCH])
+    }
+}
+
+impl std::ops::Deref for Mounts {
+    type Target = [Mounted];
+
+    fn deref(&self) -> &[Mounted] {
+        &self.0
+    }
+}
+
+/// Whether `path` is `folder` or lies beneath it.
+pub(crate) fn is_within(path: &str, folder: &str) -> bool {
+    folder == "/" || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+fn guest_path(mount: &Mount, root: &Root, first: bool) -> Result<String, String> {
+    let wanted = match &mount.at {
+        Some(at) => at.clone(),
+        None if first => "/workspace".into(),
+        None => {
+            let name = mount.path.file_name().or(root.path().file_name()).unwrap_or_default();
+            format!("/{}", name.to_string_lossy())
+        }
+    };
+    if !wanted.starts_with('/') || wanted.contains('\0') || disk::components(&wanted).any(|name| name == "..") {
+        return Err(format!("its guest path {} must be absolute and plain, like /data", names::quote(&wanted)));
+    }
+    let at: String = disk::components(&wanted).flat_map(|name| ["/", name]).collect();
+    if at.is_empty() || at == SCRATCH {
+        return Err(format!("{wanted} overlaps the private /tmp; name another place with DIR::GUEST_PATH"));
+    }
+    Ok(at)
+}

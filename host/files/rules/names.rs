@@ -1,0 +1,131 @@
+//! File names as the most forgiving file system would compare them. Pure, so tested on every platform.
+
+use std::path::{Component, Path};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// One spelling for all the names that some file system takes for the same.
+pub(crate) fn fold(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    // Through both cases, since `ſ` has only an upper case and `ẞ` only a lower one.
+    let visible = name.chars().filter(|&character| !is_ignored_by_macos(character));
+    visible.nfd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfd().collect()
+}
+
+pub(crate) fn fold_path(path: &Path) -> Vec<String> {
+    let names = path.components().filter(|component| !matches!(component, Component::RootDir));
+    // Windows spells one drive both `C:` and `\\?\C:`.
+    names.map(|name| fold(name.as_os_str().to_string_lossy().trim_start_matches(r"\\?\"))).collect()
+}
+
+fn is_ignored_by_macos(character: char) -> bool {
+    matches!(character, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}')
+}
+
+/// Why Windows would take this name for something other than a plain file of that name.
+pub(crate) fn windows_objection(name: &str) -> Option<&'static str> {
+    if name.contains([':', '\\']) {
+        Some("':' and '\\' name drives, streams and folders")
+    } else if name.contains(['<', '>', '"', '|', '?', '*']) || name.contains(|character| character < ' ') {
+        Some("it holds a character that names cannot have")
+    } else if name.ends_with(['.', ' ']) {
+        Some("a trailing dot or space is dropped")
+    } else if is_device(name) {
+        Some("it names a device")
+    } else if is_short_alias(name) {
+        Some("it could be the 8.3 alias of another name")
+    } else {
+        None
+    }
+}
+
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    matches!(stem.as_str(), "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")
+        || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
+}
+
+fn is_short_alias(name: &str) -> bool {
+    let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
+    let numbered = stem.rsplit_once('~').is_some_and(|(_, n)| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
+    numbered && stem.chars().count() <= 8 && extension.chars().count() <= 3
+}
+
+/// Whether a character can move the cursor, break a line or reorder text.
+pub(crate) fn is_deceptive(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Guest text as part of a one-line message.
+pub(crate) fn quote(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let mut quoted = String::from("'");
+    for (count, character) in text.chars().enumerate() {
+        if count == LONGEST {
+            quoted.push('…');
+            break;
+        } else if is_deceptive(character) {
+            quoted.extend(character.escape_default());
+        } else {
+            quoted.push(character);
+        }
+    }
+    quoted + "'"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_joins_what_file_systems_join() {
+        for (one, other) in [
+            (".GIT", ".git"),
+            (".g\u{200c}it", ".git"),
+            ("\u{feff}.env", ".env"),
+            ("ſecretſ.txt", "secrets.txt"),
+            ("Ma\u{212a}efile", "makefile"),
+            (".ẞh", ".ssh"),
+            ("CAFÉ", "cafe\u{301}"),
+        ] {
+            assert_eq!(fold(one), fold(other), "{one}");
+        }
+        assert_ne!(fold("café"), fold("cafe"));
+    }
+
+    #[test]
+    fn windows_refuses_names_that_mean_something_else() {
+        let refused = [
+            "C:x",
+            "a.txt:stream",
+            r"..\x",
+            ".env.",
+            ".env ",
+            "NUL",
+            "nul.txt",
+            "con .log",
+            "COM1",
+            "lpt².a",
+            "CONOUT$",
+            "GIT~1",
+            "SECRET~1.TXT",
+            "a?",
+            "a\tb",
+        ];
+        for name in refused {
+            assert!(windows_objection(name).is_some(), "{name}");
+        }
+        for name in ["report.txt", "console.log", "com10", "notes~", "a~b.txt", "quarterly~1.txt", "null", "é.csv"] {
+            assert_eq!(windows_objection(name), None, "{name}");
+        }
+    }
+
+    #[test]
+    fn quoted_text_is_one_harmless_line() {
+        assert_eq!(quote("a\n\u{1b}[2Jé\u{202e}"), r"'a\n\u{1b}[2Jé\u{202e}'");
+        assert_eq!(quote(&"x".repeat(5000)).chars().count(), 203);
+    }
+}

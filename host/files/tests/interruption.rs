@@ -1,0 +1,195 @@
+//! A commit is killed, and separately meets a full disk, at every one of its steps.
+
+use std::cell::Cell;
+use std::io;
+use std::process::{Command, Stdio};
+
+use super::*;
+use crate::changes::Stored;
+
+const KILLED: i32 = 77;
+
+#[derive(Clone, Copy)]
+enum Mishap {
+    Kill,
+    FullDisk,
+}
+
+thread_local! {
+    static PLANNED: Cell<Option<(u32, Mishap)>> = const { Cell::new(None) };
+}
+
+pub(crate) fn interruptible() -> io::Result<()> {
+    match PLANNED.take() {
+        // No destructor runs, as after SIGKILL.
+        Some((0, Mishap::Kill)) => std::process::exit(KILLED),
+        Some((0, Mishap::FullDisk)) => return Err(io::ErrorKind::StorageFull.into()),
+        planned => PLANNED.set(planned.map(|(steps, mishap)| (steps - 1, mishap))),
+    }
+    Ok(())
+}
+
+fn scene(top: &Path) -> World {
+    let mut world = World::at(top, MountMode::Write);
+    world.mount("second", MountMode::Write);
+    world.mount("reviewed", MountMode::Review);
+    world
+}
+
+fn populated() -> (tempfile::TempDir, World) {
+    let top = tempfile::tempdir().unwrap();
+    let world = scene(top.path());
+    for path in ["report", "gone", "old/inner", "becomes-folder", "../second/ledger"] {
+        world.put(path, path);
+    }
+    (top, world)
+}
+
+/// Every kind of step, in two mounts, with a change set and a key's receipt.
+fn change_everything(world: &World) -> Result<Changes, CommitError> {
+    let mut run = world.run();
+    run.write("report", "new").unwrap();
+    run.remove("gone").unwrap();
+    run.rename("old", "new").unwrap();
+    run.remove("becomes-folder").unwrap();
+    run.mkdir("becomes-folder").unwrap();
+    run.append("/second/ledger", " row").unwrap();
+    run.write("/reviewed/proposal", "text").unwrap();
+    run.files.commit_with(&mut Carried::default(), Some("receipt"), &mut |_| Ok(()))
+}
+
+/// The mounts, the number of change sets, and everything else in the state folder.
+fn outcome(world: &World) -> ([Snapshot; 3], usize, Vec<String>) {
+    let state = state::State::new(Some(world.top.join("state"))).open().unwrap();
+    let sets = Stored::all(&state).unwrap().len();
+    (["work", "second", "reviewed"].map(|name| snapshot(&world.top.join(name))), sets, {
+        let mut names = state.names("").unwrap();
+        names.sort();
+        names
+    })
+}
+
+/// Whether the child got as far as the planned step.
+fn kill_at(step: u32, task: &str, world: &World) -> bool {
+    let child = concat!(module_path!(), "::victim").split_once("::").unwrap().1;
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--exact", child, "--ignored"]).stdout(Stdio::null());
+    let status = command.env("VICTIM", format!("{step} {task} {}", world.top.display())).status().unwrap();
+    assert!(status.success() || status.code() == Some(KILLED), "{status}");
+    !status.success()
+}
+
+#[test]
+#[ignore = "the child process of the tests that kill a commit"]
+fn victim() {
+    let Ok(orders) = std::env::var("VICTIM") else { return };
+    let [step, task, top] = orders.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{orders}") };
+    let world = scene(top.as_ref());
+    PLANNED.set(Some((step.parse().unwrap(), Mishap::Kill)));
+    if task == "commit" { change_everything(&world).map(drop).unwrap() } else { drop(world.run()) }
+}
+
+fn before_and_after() -> [([Snapshot; 3], usize, Vec<String>); 2] {
+    let (_top, world) = populated();
+    let before = outcome(&world);
+    change_everything(&world).unwrap();
+    [before, outcome(&world)]
+}
+
+#[test]
+fn a_kill_at_any_step_leaves_all_or_nothing() {
+    let [before, after] = before_and_after();
+    let mut finished = Vec::new();
+    for step in 0.. {
+        let (_top, world) = populated();
+        if !kill_at(step, "commit", &world) {
+            break;
+        }
+        assert!(["report", "new"].contains(&world.get("report").as_str()), "torn at step {step}");
+        // The folders may be next opened in any order, and by different runs.
+        if step % 2 == 0 {
+            let mut alone = scene(&world.top);
+            alone.policy.mounts.remove(0);
+            alone.run();
+        }
+        world.run();
+        let found = outcome(&world);
+        assert!(found == before || found == after, "step {step}: {found:?}");
+        finished.push(found == after);
+    }
+    assert!(finished.len() > 30 && finished.is_sorted() && !finished[0] && finished[finished.len() - 1]);
+}
+
+/// A world whose commit was killed with everything in place, just before its decision.
+fn killed_before_the_decision() -> (tempfile::TempDir, World) {
+    static STEP: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
+        let fails_at = |step: &u32| {
+            PLANNED.set(Some((*step, Mishap::FullDisk)));
+            let (_top, world) = populated();
+            change_everything(&world).is_err()
+        };
+        let steps: Vec<u32> = (0..200).collect();
+        let first_success = steps.partition_point(fails_at);
+        PLANNED.take();
+        steps[first_success - 1]
+    });
+    let (top, world) = populated();
+    assert!(kill_at(*STEP, "commit", &world));
+    assert_eq!(world.get("report"), "new");
+    (top, world)
+}
+
+#[test]
+fn recovery_itself_may_be_killed_at_any_step() {
+    let [before, _] = before_and_after();
+    for step in 0.. {
+        let (_top, world) = killed_before_the_decision();
+        if !kill_at(step, "recover", &world) {
+            return assert!(step > 8);
+        }
+        world.run();
+        assert_eq!(outcome(&world), before, "step {step}");
+    }
+}
+
+#[test]
+fn recovery_keeps_what_someone_wrote_after_the_crash() {
+    let (_top, world) = killed_before_the_decision();
+    world.put("report", "edited by hand");
+    world.put("new/notes", "added by hand");
+    world.run();
+    assert_eq!(
+        ["report", "new/notes", "gone"].map(|path| world.get(path)),
+        ["edited by hand", "added by hand", "gone"]
+    );
+}
+
+#[test]
+fn a_journal_from_elsewhere_is_not_obeyed() {
+    let (_top, crashed) = killed_before_the_decision();
+    let clone = World::new(MountMode::Write, &[]);
+    crashed.snapshot().iter().for_each(|(path, bytes)| clone.put(path, bytes));
+    let before = clone.snapshot();
+    assert!(clone.try_open().err().unwrap().contains("made elsewhere"));
+    assert_eq!(clone.snapshot(), before);
+}
+
+#[test]
+fn a_full_disk_at_any_step_leaves_all_or_nothing() {
+    let [before, after] = before_and_after();
+    for step in 0.. {
+        let (_top, world) = populated();
+        PLANNED.set(Some((step, Mishap::FullDisk)));
+        let result = change_everything(&world);
+        if PLANNED.take().is_some() {
+            return assert!(step > 30);
+        }
+        match result {
+            Err(error) => assert_eq!((error.fault, outcome(&world)), (false, before.clone()), "step {step}"),
+            Ok(_) => {
+                world.run();
+                assert_eq!(outcome(&world), after, "step {step}");
+            }
+        }
+    }
+}

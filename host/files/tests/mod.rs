@@ -1,0 +1,214 @@
+//! Tests of the file boundary on real folders, through the operations that the guest's imports call.
+
+mod boundary;
+mod interruption;
+#[cfg(unix)]
+mod links;
+#[cfg(unix)]
+mod model;
+mod transactions;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub(crate) use self::interruption::interruptible;
+use super::*;
+
+/// A budget that never runs out, and keeps the totals.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub operations: u64,
+    pub written: u64,
+    pub entries: u64,
+    pub memory: u64,
+}
+
+impl Meter for Tally {
+    fn charge(&mut self, charge: Charge) -> Result<(), Stopped> {
+        match charge {
+            Charge::Operation => self.operations += 1,
+            Charge::Written(bytes) => self.written += bytes,
+            Charge::Entry => self.entries += 1,
+            Charge::Memory(bytes) => self.memory += bytes,
+            Charge::Work(_) => {}
+        }
+        Ok(())
+    }
+}
+
+pub(crate) const READ: Access = Access { read: true, write: false, create: false, exclusive: false, truncate: false };
+pub(crate) const APPEND: Access = Access { read: false, write: true, create: true, ..READ };
+pub(crate) const WRITE: Access = Access { truncate: true, ..APPEND };
+pub(crate) const EVERY_COMMAND: Commands = Commands { read: true, write: true, delete: true };
+
+/// A scratch folder that holds `work`, the first mount, and `state`.
+pub(crate) struct World {
+    pub top: PathBuf,
+    pub policy: FilePolicy,
+    pub commands: Commands,
+    pub unreachable: Vec<PathBuf>,
+    _cleanup: Option<tempfile::TempDir>,
+}
+
+impl World {
+    /// Paths are within `work`. One that ends in `/` is a folder.
+    pub fn new(mode: MountMode, files: &[(&str, &str)]) -> Self {
+        let cleanup = tempfile::tempdir().unwrap();
+        let world = Self { _cleanup: None, ..Self::at(cleanup.path(), mode) };
+        for (path, text) in files {
+            world.put(path, text);
+        }
+        Self { _cleanup: Some(cleanup), ..world }
+    }
+
+    pub fn at(top: &Path, mode: MountMode) -> Self {
+        fs::create_dir_all(top.join("work")).unwrap();
+        let policy = FilePolicy { mounts: vec![Mount::new(top.join("work"), mode)], ..FilePolicy::default() };
+        Self { top: top.into(), policy, commands: EVERY_COMMAND, unreachable: Vec::new(), _cleanup: None }
+    }
+
+    pub fn mount(&mut self, name: &str, mode: MountMode) {
+        fs::create_dir_all(self.top.join(name)).unwrap();
+        self.policy.mounts.push(Mount::new(self.top.join(name), mode));
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.top.join("work").join(path)
+    }
+
+    pub fn put(&self, path: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(disk::parent(path))).unwrap();
+        if !path.ends_with('/') {
+            fs::write(self.path(path), text).unwrap();
+        }
+    }
+
+    pub fn get(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        snapshot(&self.path(""))
+    }
+
+    pub fn try_open(&self) -> Result<Files, String> {
+        let (state, unreachable) = (Some(self.top.join("state")), self.unreachable.clone());
+        Files::open(Setup { policy: &self.policy, commands: self.commands, unreachable, state, written_limit: 1 << 28 })
+    }
+
+    pub fn run(&self) -> Run {
+        self.resume(&Carried::default())
+    }
+
+    pub fn resume(&self, carried: &Carried) -> Run {
+        Run { files: self.try_open().unwrap().begin(carried, None), meter: Tally::default() }
+    }
+}
+
+/// Every file's bytes by its path, and every folder as a path that ends in `/`.
+pub(crate) type Snapshot = BTreeMap<String, Vec<u8>>;
+
+pub(crate) fn snapshot(folder: &Path) -> Snapshot {
+    let mut found = Snapshot::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.file_type().unwrap().is_dir() {
+            found.extend(snapshot(&entry.path()).into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)));
+            found.insert(format!("{name}/"), Vec::new());
+        } else {
+            found.insert(name, fs::read(entry.path()).unwrap_or_default());
+        }
+    }
+    found
+}
+
+pub(crate) struct Run {
+    pub files: Transaction,
+    pub meter: Tally,
+}
+
+impl Run {
+    pub fn open(&mut self, path: &str, access: Access) -> Result<u64, Failure> {
+        self.files.open(&mut self.meter, path, access)
+    }
+
+    pub fn read(&mut self, path: &str) -> Result<String, Failure> {
+        self.files.read_file(&mut self.meter, path, u64::MAX).map(|bytes| String::from_utf8(bytes).unwrap())
+    }
+
+    pub fn write(&mut self, path: &str, text: impl AsRef<[u8]>) -> Result<(), Failure> {
+        self.write_with(path, WRITE, text.as_ref())
+    }
+
+    pub fn append(&mut self, path: &str, text: &str) -> Result<(), Failure> {
+        self.write_with(path, APPEND, text.as_bytes())
+    }
+
+    fn write_with(&mut self, path: &str, access: Access, bytes: &[u8]) -> Result<(), Failure> {
+        let handle = self.open(path, access)?;
+        self.files.write_at(&mut self.meter, handle, None, bytes)?;
+        self.files.close(handle);
+        Ok(())
+    }
+
+    pub fn stat(&mut self, path: &str) -> Result<Metadata, Failure> {
+        self.files.stat(&mut self.meter, path, true)
+    }
+
+    pub fn list(&mut self, path: &str) -> Result<Vec<String>, Failure> {
+        Ok(self.files.list_directory(&mut self.meter, path)?.into_iter().map(|(name, _)| name).collect())
+    }
+
+    pub fn mkdir(&mut self, path: &str) -> Result<(), Failure> {
+        self.files.create_directory(&mut self.meter, path)
+    }
+
+    pub fn remove(&mut self, path: &str) -> Result<(), Failure> {
+        self.files.remove_file(&mut self.meter, path)
+    }
+
+    pub fn rmdir(&mut self, path: &str) -> Result<(), Failure> {
+        self.files.remove_directory(&mut self.meter, path)
+    }
+
+    pub fn rename(&mut self, source: &str, destination: &str) -> Result<(), Failure> {
+        self.files.rename(&mut self.meter, source, destination)
+    }
+
+    pub fn commit(self) -> Result<Changes, CommitError> {
+        self.files.commit(&mut Carried::default())
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_refused<T: std::fmt::Debug>(result: Result<T, Failure>, expected: &str) {
+    match result {
+        Err(Failure::Refused(text)) if text.contains(expected) => {}
+        other => panic!("expected a refusal with {expected:?}, got {other:?}"),
+    }
+}
+
+pub(crate) fn summary(changes: &[Change]) -> Vec<String> {
+    changes.iter().map(|change| format!("{} {}", change.kind, change.path)).collect()
+}
+
+/// A seeded xorshift generator.
+pub(crate) struct Dice(u64);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        (self.0 >> 16) as usize % bound
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}

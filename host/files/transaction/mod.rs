@@ -1,0 +1,163 @@
+//! One run's view of the files. Nothing reaches the host until [`Transaction::commit`].
+//!
+//! Every operation, from code or from a command, asks `checkpoint` whether its command is allowed, finds its
+//! path with `walk`, which screens each name on the way, and asks `checkpoint` again before it changes anything.
+
+mod aliases;
+mod checkpoint;
+mod commands;
+mod finish;
+mod handles;
+mod rename;
+mod review;
+mod tree;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use serde_json::json;
+
+pub(crate) use self::commands::Written;
+pub(crate) use self::finish::CommitError;
+pub(crate) use self::handles::Access;
+use self::handles::Handle;
+pub(crate) use self::tree::Metadata;
+use super::disk::{Identity, Status};
+use super::overlay::{FileId, Overlay, Spool};
+use super::{Boundary, Charge, Failure, Meter};
+use crate::audit::RunLog;
+use crate::changes::Stored;
+
+/// The fuel for one system call.
+const CALL_FUEL: u64 = 2_000;
+
+/// What a session keeps from one run to the next.
+#[derive(Clone, Default)]
+pub(crate) struct Carried {
+    scratch: Option<Arc<Overlay>>,
+    spool: Option<Arc<Spool>>,
+    change_set: Option<String>,
+    handles_issued: u64,
+}
+
+pub(crate) struct Transaction {
+    boundary: Arc<Boundary>,
+    carried: Carried,
+    audit: Option<RunLog>,
+    clock: Option<i64>,
+    /// Whether `overlay`, `stored` and `guarded` have been filled in. A run that touches no file never does that.
+    prepared: bool,
+    overlay: Overlay,
+    /// The session's change set so far.
+    stored: Option<Stored>,
+    guarded: Vec<Identity>,
+    /// The hidden files that have more than one name, once someone has needed to know.
+    aliased: Option<BTreeSet<Identity>>,
+    handles: BTreeMap<u64, Handle>,
+    /// Host files that are in the overlay only because they are open.
+    borrowed: BTreeSet<FileId>,
+    /// The paths that this run changed.
+    touched: BTreeSet<String>,
+    /// Those of them whose new bytes do not depend on anything that the run read.
+    blind: BTreeSet<String>,
+    /// The rule that protects a path under review.
+    marks: BTreeMap<String, String>,
+    /// What the run first found at each path of a mount that can change.
+    seen: BTreeMap<String, Option<Status>>,
+    /// The files there that it read, with a digest where the status alone cannot be trusted.
+    read: BTreeMap<String, (Status, Option<String>)>,
+    listed: BTreeMap<String, Listing>,
+    refusals: BTreeSet<String>,
+    refusals_made: u64,
+    resident: u64,
+}
+
+struct Listing {
+    /// The host's names, folded. Only where the mount can change.
+    names: BTreeSet<String>,
+    hidden: u64,
+}
+
+impl Transaction {
+    pub(super) fn new(boundary: Arc<Boundary>, carried: Carried, audit: Option<RunLog>) -> Self {
+        Self {
+            boundary,
+            carried,
+            audit,
+            clock: None,
+            prepared: false,
+            overlay: Overlay::default(),
+            stored: None,
+            guarded: Vec::new(),
+            aliased: None,
+            handles: BTreeMap::new(),
+            borrowed: BTreeSet::new(),
+            touched: BTreeSet::new(),
+            blind: BTreeSet::new(),
+            marks: BTreeMap::new(),
+            seen: BTreeMap::new(),
+            read: BTreeMap::new(),
+            listed: BTreeMap::new(),
+            refusals: BTreeSet::new(),
+            refusals_made: 0,
+            resident: 0,
+        }
+    }
+
+    /// Pins the time that staged files show, in nanoseconds since the Unix epoch.
+    pub fn set_clock(&mut self, nanoseconds: i64) {
+        self.clock = Some(nanoseconds);
+    }
+
+    pub fn made_refusal(&self, text: &str) -> bool {
+        self.refusals.contains(text)
+    }
+
+    fn prepare(&mut self) -> Result<(), Failure> {
+        if !self.prepared {
+            self.boundary.mounts.recover().map_err(Failure::Fault)?;
+            self.guarded = self.boundary.guards.identities();
+            self.overlay = self.carried.scratch.as_deref().cloned().unwrap_or_default();
+            self.load_change_set().map_err(Failure::Fault)?;
+            self.prepared = true;
+        }
+        Ok(())
+    }
+
+    fn now(&self) -> i64 {
+        self.clock.unwrap_or_else(real_time)
+    }
+
+    fn spool(&mut self) -> Arc<Spool> {
+        // Room for one run's writes beside as much again from earlier runs, and for the pages that writes copy.
+        let capacity = self.boundary.written_limit.saturating_mul(2).saturating_add(64 << 20);
+        Arc::clone(self.carried.spool.get_or_insert_with(|| Spool::new(capacity)))
+    }
+
+    /// Counts `path` as changed. Comes before the change, so that a limit leaves nothing half done.
+    fn touch(&mut self, meter: &mut dyn Meter, path: &str) -> Result<(), Failure> {
+        if !self.touched.contains(path) {
+            meter.charge(Charge::Entry)?;
+            remember(meter, path)?;
+            self.touched.insert(path.into());
+        }
+        Ok(())
+    }
+
+    fn log_access(&self, access: &str, path: &str) -> Result<(), Failure> {
+        let Some(audit) = &self.audit else { return Ok(()) };
+        audit.record("access", &json!({ "access": access, "path": path })).map_err(Failure::Fault)
+    }
+}
+
+/// Pays for one more piece of bookkeeping that holds this text.
+fn remember(meter: &mut dyn Meter, text: &str) -> Result<(), Failure> {
+    Ok(meter.charge(Charge::Memory(text.len() as u64 + 160))?)
+}
+
+fn real_time() -> i64 {
+    let elapsed = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    i64::try_from(elapsed.as_nanos()).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,119 @@
+//! The overlay of a review mount, to and from its change set.
+//!
+//! A session reads the set afresh for each run, so it notices when someone has applied or discarded it.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use sha2::{Digest, Sha256};
+
+use super::Transaction;
+use crate::changes::{Folder, Manifest, Record, Revision, Side, Stored};
+use crate::files::commit::{Aborted, Source};
+use crate::files::disk::{self, EntryKind};
+use crate::files::mounts::Mounted;
+use crate::files::overlay::{Content, Entry};
+use crate::files::rules::names::quote;
+use crate::files::{MountMode, is_within};
+
+type Blobs<'a> = BTreeMap<String, Box<dyn Source + 'a>>;
+
+impl Transaction {
+    pub(super) fn load_change_set(&mut self) -> Result<(), String> {
+        let Some(id) = &self.carried.change_set else { return Ok(()) };
+        let state = self.boundary.state.open()?;
+        let Some(stored) = Stored::load(&state, id)? else { return Ok(()) };
+        for (path, record) in &stored.manifest.records {
+            let entry = match &record.after {
+                Side::Absent | Side::Link { .. } => Entry::Removed,
+                &Side::Directory { mode } => Entry::Directory { mode, modified: self.now() },
+                Side::File { digest, mode, .. } => {
+                    let blob = stored.manifest.blob(digest);
+                    let status = state.inspect(&blob).ok().flatten();
+                    let status =
+                        status.ok_or_else(|| format!("change set {id} has lost the bytes of {}", quote(path)))?;
+                    let mut content = Content::of_file(&state, &blob, status, None);
+                    (content.mode, content.modified) = (*mode, self.clock.unwrap_or(status.modified));
+                    Entry::File(self.overlay.add(content))
+                }
+            };
+            self.overlay.entries.insert(path.clone(), entry);
+        }
+        self.stored = Some(stored);
+        Ok(())
+    }
+
+    pub(super) fn stored_record(&self, path: &str) -> Option<&Record> {
+        self.stored.as_ref()?.manifest.records.get(path)
+    }
+
+    /// The change set with this run's changes in it, if there are any.
+    pub(super) fn revise_change_set(&self) -> Result<Option<Revision<'_>>, Aborted> {
+        let mounts = || self.boundary.mounts.iter().filter(|mount| mount.mode == MountMode::Review);
+        let mut records = self.stored.as_ref().map(|stored| stored.manifest.records.clone()).unwrap_or_default();
+        let (mut blobs, mut revised) = (Blobs::new(), false);
+        for mount in mounts() {
+            for path in self.touched.iter().filter(|path| is_within(path, &mount.at)) {
+                let record = self.record(mount, path, &mut blobs).map_err(|error| {
+                    Aborted::Conflict(format!("cannot keep {} for review: {}", quote(path), disk::explain(&error)))
+                })?;
+                revised |= record.as_ref() != records.get(path);
+                match record {
+                    Some(record) => records.insert(path.clone(), record),
+                    None => records.remove(path),
+                };
+            }
+        }
+        if !revised {
+            return Ok(None);
+        }
+        let folders = mounts().map(|mount| Folder { path: mount.root.path().into(), at: mount.at.clone() }).collect();
+        let previous = self.stored.as_ref();
+        let manifest = Manifest::new(previous.map(|stored| &stored.manifest), folders, records);
+        Ok(Some(Revision { previous, manifest, blobs }))
+    }
+
+    fn record<'a>(&'a self, mount: &Mounted, path: &str, blobs: &mut Blobs<'a>) -> io::Result<Option<Record>> {
+        let Some(entry) = self.result_at(path) else { return Ok(None) };
+        let earlier = self.stored_record(path);
+        let before = match earlier {
+            Some(record) => record.before.clone(),
+            None => self.host_side(mount, path, blobs)?,
+        };
+        let after = match entry {
+            Entry::Removed => Side::Absent,
+            Entry::Directory { .. } if before.is_directory() == Some(true) => return Ok(None),
+            Entry::Directory { mode, .. } => Side::Directory { mode },
+            Entry::File(id) => {
+                let content = &self.overlay[id];
+                keep(Box::new(content), content.size(), content.mode.or(before.file_mode()), blobs)?
+            }
+        };
+        let protected = self.marks.get(path).or(earlier.and_then(|record| record.protected.as_ref())).cloned();
+        Ok((before != after).then_some(Record { before, after, protected }))
+    }
+
+    /// What the host has at `path`, which must be what the run saw.
+    fn host_side(&self, mount: &Mounted, path: &str, blobs: &mut Blobs<'_>) -> io::Result<Side> {
+        let relative = mount.relative(path);
+        let Some(seen) = self.seen.get(path).copied().flatten() else { return Ok(Side::Absent) };
+        if !self.expectation(path).holds(&mount.root, relative, mount.root.inspect(relative)?.as_ref())? {
+            return Err(io::Error::other("it has changed on the host since the run saw it"));
+        }
+        match seen.kind {
+            EntryKind::Directory => Ok(Side::Directory { mode: None }),
+            EntryKind::Link => Ok(Side::Link { target: mount.root.read_link(relative)?.to_string_lossy().into() }),
+            EntryKind::File | EntryKind::Other => {
+                keep(Box::new(Content::of_file(&mount.root, relative, seen, None)), seen.size, Some(seen.mode), blobs)
+            }
+        }
+    }
+}
+
+fn keep<'a>(source: Box<dyn Source + 'a>, size: u64, mode: Option<u32>, blobs: &mut Blobs<'a>) -> io::Result<Side> {
+    let mut hasher = Sha256::new();
+    source.write_to(&mut hasher)?;
+    let digest = format!("{:x}", hasher.finalize());
+    blobs.insert(digest.clone(), source);
+    Ok(Side::File { digest, size, mode })
+}
