@@ -1,11 +1,17 @@
 //! Source to a syntax tree of bounded depth.
 
+mod diagnosis;
+mod lexical;
 mod nesting;
+mod nodes;
+mod wording;
 
 use ruff_python_ast::{Mod, PythonVersion};
 use ruff_python_parser::{ParseOptions, Parsed};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
+use self::lexical::Fault;
+use self::nesting::Shape;
 use crate::{CompileError, Mode, Options, allowlist};
 
 pub fn parse(source: &str, options: &Options) -> Result<Mod, CompileError> {
@@ -16,8 +22,11 @@ pub fn parse(source: &str, options: &Options) -> Result<Mod, CompileError> {
         let at = TextRange::empty(TextSize::new(offset as u32));
         return Err(CompileError::syntax("source code string cannot contain null bytes", at));
     }
-    if nesting::is_too_deep(source, options.max_nesting) {
-        return Err(CompileError::TooDeep);
+    match nesting::measure(source, options.max_nesting) {
+        Shape::Shallow => {}
+        Shape::TooDeep => return Err(CompileError::TooDeep),
+        // The parser would recover by reading the source differently, and then the measure does not hold.
+        Shape::Malformed => lexical_error(source).map_or(Ok(()), Err)?,
     }
     match options.mode {
         Mode::Eval => expression(source),
@@ -49,14 +58,27 @@ fn statement_in(source: &str) -> Option<CompileError> {
     Some(allowlist::refused_statement(source, statement.start() + TextSize::of(source) - TextSize::of(program)))
 }
 
+fn unchecked(source: &str, mode: ruff_python_parser::Mode) -> Parsed<Mod> {
+    ruff_python_parser::parse_unchecked(source, ParseOptions::from(mode).with_target_version(PythonVersion::PY313))
+}
+
 fn checked(source: &str, mode: ruff_python_parser::Mode) -> Result<Mod, CompileError> {
-    let options = ParseOptions::from(mode).with_target_version(PythonVersion::PY313);
-    let parsed: Parsed<Mod> = ruff_python_parser::parse_unchecked(source, options);
-    if let Some(e) = parsed.errors().first() {
-        return Err(CompileError::syntax("invalid syntax", e.location));
+    let parsed = unchecked(source, mode);
+    match diagnosis::diagnose(&parsed, source) {
+        None => Ok(parsed.into_syntax()),
+        Some(error) => Err(lexical_error(source).unwrap_or(error)),
     }
-    if let Some(e) = parsed.unsupported_syntax_errors().first() {
-        return Err(CompileError::syntax("invalid syntax", e.range));
-    }
-    Ok(parsed.into_syntax())
+}
+
+fn lexical_error(source: &str) -> Option<CompileError> {
+    let bracket = match lexical::first_fault(source)? {
+        Fault::Definite(error) => return Some(error),
+        Fault::NeverClosed(bracket) => bracket,
+    };
+    let before = &source[..bracket.end().into()];
+    let parsed = unchecked(before, ruff_python_parser::Mode::Module);
+    let has_earlier_mistake =
+        !before.starts_with([' ', '\t']) && parsed.errors().first().is_some_and(|first| first.end() <= bracket.start());
+    let earlier = has_earlier_mistake.then(|| diagnosis::diagnose(&parsed, before)).flatten();
+    earlier.or_else(|| Some(CompileError::syntax(format!("'{}' was never closed", &source[bracket]), bracket)))
 }

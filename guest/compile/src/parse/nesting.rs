@@ -2,6 +2,7 @@
 
 use ruff_python_ast::token::TokenKind as Token;
 use ruff_python_parser::{Mode, lexer};
+use rustc_hash::FxHashSet;
 
 /// The parser's recursion, in which operators of rising precedence count too, whatever limit was asked for.
 const MAX_RECURSION: u32 = 600;
@@ -93,20 +94,33 @@ impl Group {
     }
 }
 
-pub fn is_too_deep(source: &str, max_nesting: u32) -> bool {
+pub enum Shape {
+    Shallow,
+    TooDeep,
+    /// Shallow as far as can be told, but with a bad token or an open bracket.
+    Malformed,
+}
+
+pub fn measure(source: &str, max_nesting: u32) -> Shape {
     // Each level takes at least a byte.
     if source.len() <= max_nesting.min(MAX_RECURSION) as usize {
-        return false;
+        return Shape::Shallow;
+    }
+    if has_too_many_indentations(source) {
+        return Shape::TooDeep;
     }
     let mut lexer = lexer::lex(source, Mode::Module);
     let mut outer = Vec::new();
     let mut group = Group::default();
     let mut indentation = 0u32;
     let mut follows_operand = false;
+    let mut is_malformed = false;
     loop {
         let token = lexer.next_token();
         match token {
-            Token::EndOfFile => return false,
+            Token::EndOfFile if is_malformed || !outer.is_empty() => return Shape::Malformed,
+            Token::EndOfFile => return Shape::Shallow,
+            Token::Unknown => is_malformed = true,
             Token::Comment | Token::NonLogicalNewline => continue,
             Token::Indent => indentation += 1,
             Token::Dedent => indentation = indentation.saturating_sub(1),
@@ -127,10 +141,17 @@ pub fn is_too_deep(source: &str, max_nesting: u32) -> bool {
             || group.recursion() + indentation > MAX_RECURSION
             || group.height() > MAX_HEIGHT
         {
-            return true;
+            return Shape::TooDeep;
         }
         follows_operand = ends_operand(token);
     }
+}
+
+/// Lines inside brackets have no indentation tokens, but become blocks when the parser recovers from a mistake.
+fn has_too_many_indentations(source: &str) -> bool {
+    let limit = MAX_RECURSION as usize;
+    let widths = source.split(['\n', '\r']).map(|line| line.len() - line.trim_start_matches([' ', '\t']).len());
+    source.len() > limit * limit / 2 && widths.collect::<FxHashSet<_>>().len() > limit
 }
 
 fn closer(token: Token) -> Option<Token> {
