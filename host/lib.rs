@@ -1,0 +1,50 @@
+//! A sandbox for the Python that AI agents write.
+//!
+//! Code runs in a Python 3.13 interpreter inside WebAssembly, under a budget, and reaches only what a [`Policy`]
+//! opens. Whatever it does, failing included, comes back as an [`Outcome`].
+//!
+//! ```
+//! use fuelbox::{Policy, Request, Sandbox, Status, Value};
+//!
+//! let sandbox = Sandbox::new(Policy::default())?;
+//!
+//! let mean = Request::new("round(sum(orders) / len(orders), 2)").input("orders", vec![250.0, 180.0, 90.0]);
+//! assert_eq!(sandbox.eval(mean)?.value, Some(Value::Float(173.33)));
+//!
+//! assert_eq!(sandbox.eval("__import__('os')")?.status, Status::Blocked);
+//! assert_eq!(sandbox.run("print('hello')")?.stdout, b"hello\n");
+//! # Ok::<(), fuelbox::Error>(())
+//! ```
+//!
+//! The boundary is in-process: it is Wasmtime's, not the kernel's.
+
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+mod audit;
+mod cancellation;
+mod changes;
+mod commands;
+mod error;
+mod files;
+mod guest;
+mod outcome;
+mod policy;
+mod request;
+mod run;
+mod sandbox;
+mod session;
+mod text;
+mod value;
+mod waiting;
+
+pub use cancellation::Cancellation;
+pub use commands::{Call, Calls};
+pub use error::{Error, ErrorKind};
+pub use files::{Change, ChangeKind, Changes, FilePolicy, Mount, MountMode};
+pub use outcome::{Outcome, Problem, Status, Usage};
+pub use policy::{Limits, Policy, SessionLimits};
+pub use request::{Channel, Request};
+pub use sandbox::{Sandbox, SandboxBuilder};
+pub use session::Session;
+pub use text::decode_text;
+pub use value::{BigInt, Value};

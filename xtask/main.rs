@@ -1,1 +1,5 @@
-fn main(){}
+//! `cargo xtask`
+
+fn main() -> anyhow::Result<()> {
+    xtask::main()
+}

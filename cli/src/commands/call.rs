@@ -1,0 +1,82 @@
+//! `fuelbox call`.
+
+use anyhow::{Context, Result, bail};
+use fuelbox::{Call, Calls, Channel, Sandbox, Value, decode_text};
+use serde_json::json;
+
+use super::interrupt::cancelling;
+use crate::exit::Exit;
+use crate::input::{self, Lines};
+use crate::{arguments, report, terminal};
+
+const SHAPE: &str = r#"a line is {"command": "...", "args": {...}}"#;
+
+pub fn call(arguments::Call { name, arguments, options }: arguments::Call) -> Result<Exit> {
+    let sandbox = options.sandbox()?;
+    let Some(name) = name else { return stream(&sandbox, options.json) };
+    let arguments = input::json(&arguments, &sandbox.policy().limits).context("the command's arguments")?;
+    // On its own, a file's text reaches a pipe exactly as it is.
+    let exact = name == "read_file" && !terminal::is_terminal(Channel::Stdout);
+    carry_out(&mut sandbox.calls(), Call::new(name, arguments), options.json, exact)
+}
+
+/// Goes on after a refusal or a bad line, stops at a limit, and ends with the first status that is not zero.
+fn stream(sandbox: &Sandbox, json: bool) -> Result<Exit> {
+    let mut calls = sandbox.calls();
+    let mut lines = Lines::new(&sandbox.policy().limits)?;
+    let mut first_failure = None;
+    while let Some(line) = lines.next()? {
+        let result =
+            parse(&line).and_then(|call| call.map(|call| carry_out(&mut calls, call, json, false)).transpose());
+        let exit = match result.with_context(|| format!("line {}", lines.number)) {
+            Ok(exit) => exit.unwrap_or(Exit::Done),
+            Err(error) => report_bad_line(&error, json),
+        };
+        first_failure = first_failure.or((exit != Exit::Done).then_some(exit));
+        if matches!(exit, Exit::Limit | Exit::Cancelled | Exit::Fault) {
+            break;
+        }
+    }
+    Ok(first_failure.unwrap_or(Exit::Done))
+}
+
+/// `None` for a blank line.
+fn parse(line: &[u8]) -> Result<Option<Call>> {
+    let line = decode_text(line)?;
+    if line.trim().is_empty() {
+        return Ok(None);
+    }
+    let Value::Dict(members) = Value::from_json(&line)? else { bail!("{SHAPE}") };
+    let (mut command, mut arguments) = (None, None);
+    for (key, value) in members {
+        match (key.as_str().unwrap_or_default(), value) {
+            ("command", Value::Str(name)) if command.is_none() => command = Some(name),
+            ("args", value) if arguments.is_none() => arguments = Some(value),
+            (key, _) => bail!("unexpected {key:?}; {SHAPE}"),
+        }
+    }
+    let command = command.with_context(|| format!("\"command\" is missing; {SHAPE}"))?;
+    Ok(Some(Call::new(command, arguments.unwrap_or(Value::Dict(Vec::new())))))
+}
+
+fn carry_out(calls: &mut Calls, call: Call, json: bool, exact: bool) -> Result<Exit> {
+    let outcome = cancelling(|cancellation| calls.call(call.cancellation(cancellation)))?;
+    if let Some(reply) = outcome.value.as_ref().and_then(Value::as_str).filter(|_| !json) {
+        terminal::write(Channel::Stdout, reply.as_bytes());
+        if !exact && !reply.ends_with('\n') {
+            terminal::write(Channel::Stdout, b"\n");
+        }
+    }
+    report::outcome(&outcome, json)
+}
+
+/// With `--json` every line gets an object, so that a caller can pair answers with requests.
+fn report_bad_line(error: &anyhow::Error, json: bool) -> Exit {
+    let exit = report::error(error);
+    if json {
+        let kind = if exit == Exit::Fault { "internal" } else { "usage" };
+        let error = json!({"kind": kind, "message": format!("{error:#}"), "traceback": null});
+        terminal::output_line(&json!({"status": "error", "value": null, "error": error}).to_string());
+    }
+    exit
+}

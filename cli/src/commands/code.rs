@@ -1,0 +1,50 @@
+//! `fuelbox eval` and `fuelbox run`.
+
+use std::iter;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use fuelbox::{Request, Value};
+
+use super::interrupt::cancelling;
+use crate::arguments::{Eval, Run};
+use crate::exit::Exit;
+use crate::{input, report, terminal};
+
+pub fn eval(Eval { expression, variables, options }: Eval) -> Result<Exit> {
+    let sandbox = options.sandbox()?;
+    let limits = &sandbox.policy().limits;
+    let source = if expression == "-" { input::source(Path::new("-"), limits)? } else { expression };
+    let request = request(source, input::variables(&variables, limits)?, options.json);
+    let outcome = cancelling(|cancellation| sandbox.eval(request.cancellation(cancellation)))?;
+    if let Some(repr) = outcome.repr.as_ref().filter(|_| !options.json) {
+        terminal::output_line(repr);
+    }
+    report::outcome(&outcome, options.json)
+}
+
+pub fn run(Run { file, code, arguments, stdin, variables, options }: Run) -> Result<Exit> {
+    let both_on_stdin = [&file, &stdin].iter().all(|path| path.as_deref().is_some_and(input::is_stdin));
+    ensure!(!both_on_stdin, "standard input cannot be both the program and its --stdin");
+    let sandbox = options.sandbox()?;
+    let limits = &sandbox.policy().limits;
+    let (source, file_name, first_argument) = match &file {
+        Some(path) if input::is_stdin(path) => (input::source(path, limits)?, "<stdin>".into(), "-".into()),
+        Some(path) => (input::source(path, limits)?, path.to_string_lossy(), path.to_string_lossy()),
+        None => (code.unwrap_or_default(), "<string>".into(), "-c".into()),
+    };
+    let mut request = request(source, input::variables(&variables, limits)?, options.json)
+        .file_name(file_name)
+        .arguments(iter::once(first_argument.into_owned()).chain(arguments));
+    if let Some(path) = stdin {
+        request = request.stdin(input::bytes(&path, limits.memory)?);
+    }
+    let outcome = cancelling(|cancellation| sandbox.run(request.cancellation(cancellation)))?;
+    report::outcome(&outcome, options.json)
+}
+
+/// Output is streamed, unless it is to be part of the JSON object.
+pub(super) fn request(source: String, variables: Vec<(String, Value)>, json: bool) -> Request {
+    let request = variables.into_iter().fold(Request::new(source), |request, (name, value)| request.input(name, value));
+    if json { request } else { request.on_output(terminal::write) }
+}

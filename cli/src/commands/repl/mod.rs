@@ -1,0 +1,124 @@
+//! `fuelbox repl`.
+
+mod entry;
+
+use std::io::{IsTerminal, stdin};
+
+use anyhow::{Context, Result};
+use fuelbox::{Channel, Limits, Session, Status, Value, decode_text};
+use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor, EventHandler, KeyEvent};
+
+use super::code;
+use super::interrupt::cancelling;
+use crate::arguments::Repl;
+use crate::exit::Exit;
+use crate::input::{self, Lines};
+use crate::{report, terminal};
+use entry::Entry;
+
+const FAREWELLS: [&str; 6] = ["exit()", "quit()", "exit(0)", "quit(0)", "sys.exit()", "sys.exit(0)"];
+
+pub fn repl(Repl { variables, options }: Repl) -> Result<Exit> {
+    let sandbox = options.sandbox()?;
+    let limits = &sandbox.policy().limits;
+    let mut repl =
+        Loop { session: sandbox.session(), variables: input::variables(&variables, limits)?, json: options.json };
+    let mut reader = Reader::new(limits)?;
+    let mut entry = Entry::default();
+    loop {
+        let line = match reader.read(if entry.is_empty() { ">>> " } else { "... " })? {
+            Input::Line(line) => line,
+            Input::Interrupted => {
+                entry.take();
+                continue;
+            }
+            Input::End => return Ok(repl.run(entry.take())?.unwrap_or(Exit::Done)),
+        };
+        if entry.ends_before(&line)
+            && let Some(exit) = repl.run(entry.take())?
+        {
+            return Ok(exit);
+        }
+        if entry.push(&line)
+            && let Some(exit) = repl.run(entry.take())?
+        {
+            return Ok(exit);
+        }
+    }
+}
+
+struct Loop {
+    session: Session,
+    /// Passed to each run until one has kept them.
+    variables: Vec<(String, Value)>,
+    json: bool,
+}
+
+impl Loop {
+    /// Returns a status if the loop is to end.
+    fn run(&mut self, source: String) -> Result<Option<Exit>> {
+        if source.trim().is_empty() {
+            return Ok(None);
+        }
+        if FAREWELLS.contains(&source.trim()) {
+            return Ok(Some(Exit::Done));
+        }
+        let request = code::request(source, self.variables.clone(), self.json).file_name("<stdin>").arguments([""]);
+        let outcome = cancelling(|cancellation| self.session.run(request.cancellation(cancellation)))?;
+        if !matches!(outcome.status, Status::Limit | Status::Cancelled) {
+            self.variables.clear();
+        }
+        if terminal::is_terminal(Channel::Stdout) {
+            terminal::end_line(Channel::Stdout);
+        }
+        if let Some(repr) = outcome.repr.as_ref().filter(|_| !self.json && outcome.value != Some(Value::None)) {
+            terminal::output_line(repr);
+        }
+        let exit = report::outcome(&outcome, self.json)?;
+        let is_final = outcome.error.is_some_and(|problem| match outcome.status {
+            Status::Limit => matches!(problem.kind.as_str(), "session.fuel" | "session.timeout"),
+            _ => problem.exit_code.is_some(),
+        });
+        Ok(is_final.then_some(exit))
+    }
+}
+
+enum Input {
+    Line(String),
+    Interrupted,
+    End,
+}
+
+enum Reader {
+    Terminal(Box<DefaultEditor>),
+    Pipe(Lines),
+}
+
+impl Reader {
+    fn new(limits: &Limits) -> Result<Self> {
+        if !stdin().is_terminal() {
+            return Ok(Self::Pipe(Lines::new(limits)?));
+        }
+        let config = Config::builder().auto_add_history(true).max_history_size(1000)?.build();
+        let mut editor = DefaultEditor::with_config(config)?;
+        editor.bind_sequence(KeyEvent::from('\t'), EventHandler::Simple(rustyline::Cmd::Insert(1, "    ".into())));
+        terminal::error_line(concat!("fuelbox ", env!("CARGO_PKG_VERSION"), ", Python 3.13. Ctrl-D leaves."));
+        Ok(Self::Terminal(Box::new(editor)))
+    }
+
+    fn read(&mut self, prompt: &str) -> Result<Input> {
+        match self {
+            Self::Terminal(editor) => match editor.readline(prompt) {
+                Ok(line) => Ok(Input::Line(line)),
+                Err(ReadlineError::Interrupted) => Ok(Input::Interrupted),
+                Err(ReadlineError::Eof) => Ok(Input::End),
+                Err(error) => Err(error).context("cannot read from the terminal"),
+            },
+            Self::Pipe(lines) => match lines.next()? {
+                Some(line) => decode_text(&line).map(Input::Line).with_context(|| format!("line {}", lines.number)),
+                None => Ok(Input::End),
+            },
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Exit statuses.
+
+use std::process::ExitCode;
+
+use fuelbox::{ErrorKind, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Done = 0,
+    Raised = 1,
+    Usage = 2,
+    Blocked = 3,
+    Limit = 4,
+    Fault = 5,
+    Conflict = 6,
+    Cancelled = 130,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Ok => Self::Done,
+            Status::Error => Self::Raised,
+            Status::Blocked => Self::Blocked,
+            Status::Limit => Self::Limit,
+            Status::Conflict => Self::Conflict,
+            Status::Cancelled => Self::Cancelled,
+            _ => Self::Fault,
+        }
+    }
+}
+
+/// An error is the user's, unless the library owns up to it.
+impl From<&anyhow::Error> for Exit {
+    fn from(error: &anyhow::Error) -> Self {
+        match error.downcast_ref::<fuelbox::Error>().map(fuelbox::Error::kind) {
+            Some(ErrorKind::Internal) => Self::Fault,
+            _ if error.is::<crate::terminal::OutputFailed>() => Self::Fault,
+            _ => Self::Usage,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}

@@ -1,0 +1,116 @@
+//! What fuelbox itself reads: source, variables and standard input. `-` names standard input throughout.
+
+use std::fs::File;
+use std::io::{self, BufRead, Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use fuelbox::{Limits, Value, decode_text};
+
+use crate::arguments::Variables;
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn describe(path: &Path) -> String {
+    if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+/// At most one byte more than `limit`, so that an endless input cannot fill memory.
+pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read = |reader: &mut dyn Read| reader.take(limit.saturating_add(1)).read_to_end(&mut bytes);
+    let result = if is_stdin(path) { read(&mut io::stdin()) } else { File::open(path).and_then(|mut f| read(&mut f)) };
+    result.with_context(|| format!("cannot read {}", describe(path)))?;
+    Ok(bytes)
+}
+
+pub fn source(path: &Path, limits: &Limits) -> Result<String> {
+    // No encoding takes more than eight bytes, a CRLF in UTF-32, for what becomes one.
+    let longest = limits.source.saturating_add(1).saturating_mul(8);
+    let bytes = bytes(path, longest)?;
+    if bytes.len() as u64 > longest {
+        // It may have been cut within a character. The sandbox will refuse it by its length alone.
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    decode_source(&bytes).with_context(|| describe(path))
+}
+
+/// Honours a declaration such as `# -*- coding: latin-1 -*-`, or says that it cannot.
+fn decode_source(bytes: &[u8]) -> Result<String> {
+    match declared_encoding(bytes).filter(|_| !bytes.is_ascii()).as_deref() {
+        None | Some("utf8" | "utf8sig") => Ok(decode_text(bytes)?),
+        Some("latin1" | "iso88591") => Ok(bytes.iter().copied().map(char::from).collect()),
+        Some(other) => bail!("it declares the encoding {other}, which is not supported; save it as UTF-8"),
+    }
+}
+
+/// In lower case, and without punctuation.
+fn declared_encoding(source: &[u8]) -> Option<String> {
+    let lines = source.split(|&byte| byte == b'\n').take(2).map(String::from_utf8_lossy);
+    lines.take_while(|line| line.trim().is_empty() || line.trim_start().starts_with('#')).find_map(|line| {
+        let (_, rest) = line.split_once("coding:").or_else(|| line.split_once("coding="))?;
+        let name = rest.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next()?;
+        Some(name.replace(['-', '_', '.'], "").to_ascii_lowercase()).filter(|name| !name.is_empty())
+    })
+}
+
+/// JSON given in place, or as `@FILE`.
+pub fn json(argument: &str, limits: &Limits) -> Result<Value> {
+    let Some(path) = argument.strip_prefix('@').map(Path::new) else {
+        return Ok(Value::from_json(argument)?);
+    };
+    let bytes = bytes(path, limits.memory)?;
+    ensure!(bytes.len() as u64 <= limits.memory, "{} is larger than the memory limit; raise --memory", describe(path));
+    decode_text(&bytes).and_then(|text| Value::from_json(&text)).with_context(|| describe(path))
+}
+
+pub fn variables(variables: &Variables, limits: &Limits) -> Result<Vec<(String, Value)>> {
+    let parse = |assignment: &String| {
+        let (name, text) = assignment.split_once('=').with_context(|| format!("--var {assignment}: use NAME=JSON"))?;
+        let hint = match text.trim_start().chars().next() {
+            Some('@' | '[' | '{' | '"') => "",
+            _ => " (a string needs double quotes, which the shell must not remove)",
+        };
+        Ok((name.trim().to_owned(), json(text, limits).with_context(|| format!("--var {name}{hint}"))?))
+    };
+    variables.assignments.iter().map(parse).collect()
+}
+
+/// The lines of standard input, as they arrive.
+pub struct Lines {
+    reader: Box<dyn BufRead>,
+    longest: u64,
+    /// The number of the line that was last returned.
+    pub number: u64,
+}
+
+impl Lines {
+    pub fn new(limits: &Limits) -> Result<Self> {
+        let mut stdin = io::stdin().lock();
+        // Only a wide encoding starts with these. Its line ends are not single bytes, so it is decoded whole.
+        let is_wide = matches!(stdin.fill_buf().context("cannot read standard input")?, [0 | 0xFE | 0xFF, ..]);
+        let reader: Box<dyn BufRead> = if is_wide {
+            drop(stdin);
+            let bytes = bytes(Path::new("-"), limits.memory)?;
+            ensure!(bytes.len() as u64 <= limits.memory, "standard input is larger than the memory limit");
+            Box::new(Cursor::new(decode_text(&bytes).context("standard input")?))
+        } else {
+            Box::new(stdin)
+        };
+        Ok(Self { reader, longest: limits.memory, number: 0 })
+    }
+
+    /// The next line, still encoded and without its end.
+    pub fn next(&mut self) -> Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        let mut reader = self.reader.by_ref().take(self.longest.saturating_add(1));
+        let length = reader.read_until(b'\n', &mut line).context("cannot read standard input")?;
+        self.number += 1;
+        ensure!(length as u64 <= self.longest, "line {} is larger than the memory limit", self.number);
+        line.pop_if(|byte| *byte == b'\n');
+        line.pop_if(|byte| *byte == b'\r');
+        Ok((length > 0).then_some(line))
+    }
+}

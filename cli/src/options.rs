@@ -1,0 +1,105 @@
+//! The flags that make a policy, shared by the subcommands.
+
+use std::io::{IsTerminal, stderr};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{ArgMatches, Args};
+use fuelbox::{Mount, MountMode, Policy, Sandbox};
+
+use crate::terminal;
+
+const MOUNT: &str = "DIR[::GUEST_PATH]";
+const ACCESS: &str = "Access";
+const LIMITS: &str = "Limits";
+
+#[derive(Args)]
+pub struct Options {
+    /// Print the outcome as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Start from a TOML policy. Flags override its single values and extend its lists
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Keep the interpreter's native code here, in place of the user's cache folder
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+
+    /// Mount a folder for reading. The first mount is the working directory
+    #[arg(long, value_name = MOUNT, help_heading = ACCESS)]
+    read: Vec<String>,
+    /// Mount a folder for writing. Writes reach it only if the run succeeds
+    #[arg(long, value_name = MOUNT, help_heading = ACCESS)]
+    write: Vec<String>,
+    /// Allow a command besides read_file and write_file, such as delete_file
+    #[arg(long, value_name = "NAME", help_heading = ACCESS)]
+    allow_command: Vec<String>,
+
+    /// About one for each instruction executed [default: 50e9]
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
+    fuel: Option<String>,
+    /// Memory [default: 256MiB]
+    #[arg(long, value_name = "SIZE", help_heading = LIMITS)]
+    memory: Option<String>,
+    /// The deadline [default: 30s]
+    #[arg(long, value_name = "TIME", help_heading = LIMITS)]
+    timeout: Option<String>,
+    /// Files opened and commands called [default: 10000]
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
+    max_ops: Option<String>,
+    /// Bytes printed, and the size of a result [default: 4MiB]
+    #[arg(long, value_name = "SIZE", help_heading = LIMITS)]
+    max_output: Option<String>,
+    /// Bytes written to files [default: 256MiB]
+    #[arg(long, value_name = "SIZE", help_heading = LIMITS)]
+    max_written: Option<String>,
+
+    #[arg(skip)]
+    mounts: Vec<Mount>,
+}
+
+impl Options {
+    /// Merges the mount flags in the order in which they were given, since the first is the working directory.
+    pub fn order_mounts(&mut self, matches: &ArgMatches) {
+        let flags = [("read", &self.read, MountMode::Read), ("write", &self.write, MountMode::Write)];
+        let mut mounts = Vec::new();
+        for (flag, values, mode) in flags {
+            let positions = matches.indices_of(flag).into_iter().flatten();
+            mounts.extend(positions.zip(values).map(|(position, value)| (position, Mount::parse(value, mode))));
+        }
+        mounts.sort_by_key(|(position, _)| *position);
+        self.mounts = mounts.into_iter().map(|(_, mount)| mount).collect();
+    }
+
+    pub fn policy(&self) -> Result<Policy> {
+        let mut policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();
+        policy = self.mounts.iter().cloned().fold(policy, Policy::mount);
+        policy = self.allow_command.iter().fold(policy, Policy::allow_command);
+        let limits = [
+            ("--fuel", "fuel", &self.fuel),
+            ("--memory", "memory", &self.memory),
+            ("--timeout", "timeout", &self.timeout),
+            ("--max-ops", "operations", &self.max_ops),
+            ("--max-output", "output", &self.max_output),
+            ("--max-written", "written", &self.max_written),
+        ];
+        for (flag, key, amount) in limits {
+            if let Some(amount) = amount {
+                policy.limits.set(key, amount).context(flag)?;
+            }
+        }
+        Ok(policy)
+    }
+
+    pub fn sandbox(&self) -> Result<Sandbox> {
+        let mut builder = Sandbox::builder(self.policy()?).pooled(false).on_compile(|| {
+            if stderr().is_terminal() {
+                terminal::error_line("fuelbox: compiling the interpreter for this machine; later runs start at once");
+            }
+        });
+        if let Some(cache) = &self.cache {
+            builder = builder.cache_directory(cache);
+        }
+        Ok(builder.build()?)
+    }
+}

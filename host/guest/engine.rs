@@ -1,0 +1,58 @@
+//! Wasmtime's settings. Both allocators run the same native code.
+
+use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
+
+/// How many runs at once the pool serves. Each slot reserves 4 GiB of address space.
+pub(super) const POOL_SLOTS: u32 = 32;
+
+/// Ample for the depth at which the guest's own guards fire, on any platform.
+const GUEST_STACK: usize = 32 << 20;
+
+/// Imports, and through them the embedder's output sink, run on top of the guest's stack.
+const HOST_STACK: usize = 2 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Allocator {
+    OnDemand,
+    Pooled,
+}
+
+pub(super) fn new(allocator: Allocator) -> wasmtime::Result<Engine> {
+    let mut config = Config::new();
+    config
+        .consume_fuel(true)
+        .cranelift_nan_canonicalization(true)
+        .wasm_relaxed_simd(false)
+        .wasm_memory64(false)
+        .wasm_multi_memory(false)
+        .max_wasm_stack(GUEST_STACK)
+        .async_stack_size(GUEST_STACK + HOST_STACK)
+        // A backtrace of the interpreter helps nobody, and its tables slow every start.
+        .wasm_backtrace_max_frames(None)
+        .generate_address_map(false)
+        .native_unwind_info(cfg!(windows))
+        // Mach ports do not survive `fork`.
+        .macos_use_mach_ports(false);
+    if allocator == Allocator::Pooled {
+        config.allocation_strategy(InstanceAllocationStrategy::Pooling(pool()));
+    }
+    Engine::new(&config)
+}
+
+fn pool() -> PoolingAllocationConfig {
+    // Without a scan for dirty pages, all that stays resident has to be cleared after every run.
+    let resident = if PoolingAllocationConfig::is_pagemap_scan_available() { 4 << 20 } else { 64 << 10 };
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_component_instances(POOL_SLOTS)
+        .total_memories(POOL_SLOTS)
+        .total_stacks(POOL_SLOTS)
+        .total_tables(4 * POOL_SLOTS)
+        .total_core_instances(8 * POOL_SLOTS)
+        .table_elements(1 << 16)
+        .max_core_instance_size(4 << 20)
+        .max_component_instance_size(8 << 20)
+        .linear_memory_keep_resident(resident)
+        .table_keep_resident(resident)
+        .pagemap_scan(Enabled::Auto);
+    pool
+}

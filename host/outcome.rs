@@ -1,0 +1,154 @@
+//! What came of a run.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Changes, Value};
+
+/// What came of a run or a command, whether it succeeded or not.
+///
+/// It serialises as the command line's `--json` does.
+///
+/// ```
+/// use fuelbox::{Policy, Sandbox, Status};
+///
+/// let outcome = Sandbox::new(Policy::default())?.eval("1 // 0")?;
+/// assert_eq!(outcome.status, Status::Error);
+/// assert_eq!(outcome.error.unwrap().kind, "ZeroDivisionError");
+/// assert!(outcome.usage.fuel > 0);
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How the run ended.
+    pub status: Status,
+    /// The value of the last expression, or the result of a command.
+    pub value: Option<Value>,
+    /// Why a successful run has no value: it is cyclic, too deep or too large.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_error: Option<String>,
+    /// Python's `repr` of the last expression. One beyond the output limit is cut, and says so.
+    pub repr: Option<String>,
+    /// What the code printed.
+    #[serde(serialize_with = "serialise_lossily")]
+    pub stdout: Vec<u8>,
+    /// What the code printed to `sys.stderr`. A traceback is in [`error`](Self::error) instead.
+    #[serde(serialize_with = "serialise_lossily")]
+    pub stderr: Vec<u8>,
+    /// Present unless the status is [`Status::Ok`].
+    pub error: Option<Problem>,
+    /// What the run used of its budget.
+    pub usage: Usage,
+    /// What became of the files that the run wrote.
+    pub changes: Changes,
+}
+
+impl Outcome {
+    /// Whether the run succeeded.
+    pub fn is_ok(&self) -> bool {
+        self.status == Status::Ok
+    }
+
+    /// [`stdout`](Self::stdout) as text, with U+FFFD for what is not UTF-8.
+    pub fn stdout_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.stdout)
+    }
+
+    pub(crate) fn success() -> Self {
+        Self {
+            status: Status::Ok,
+            value: None,
+            value_error: None,
+            repr: None,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            error: None,
+            usage: Usage::default(),
+            changes: Changes::default(),
+        }
+    }
+
+    pub(crate) fn failure(status: Status, problem: Problem) -> Self {
+        Self { status, error: Some(problem), ..Self::success() }
+    }
+}
+
+fn serialise_lossily<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&String::from_utf8_lossy(bytes))
+}
+
+/// How a run ended. Code cannot forge any of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It succeeded, and its writes are committed.
+    Ok,
+    /// The code raised an exception, had a syntax error, or called `sys.exit` with anything but zero.
+    Error,
+    /// The policy refused something, and the code did not catch the refusal.
+    Blocked,
+    /// The budget ran out.
+    Limit,
+    /// The code succeeded, but its writes could not be committed.
+    Conflict,
+    /// It was cancelled.
+    Cancelled,
+}
+
+/// Why a run did not succeed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The exception's class. For a limit, its key in the policy, such as `fuel` or `session.fuel`.
+    pub kind: String,
+    /// The exception's message, or one line that names the rule or limit and how to change it.
+    pub message: String,
+    /// As CPython prints it, if there was an exception.
+    pub traceback: Option<String>,
+    /// What `sys.exit` was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exit_code: Option<i32>,
+}
+
+impl Problem {
+    pub(crate) fn new(kind: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { kind: kind.into(), message: message.into(), traceback: None, exit_code: None }
+    }
+}
+
+/// What was used of each of the [`Limits`](crate::Limits).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The same for equal code, inputs and answers from the host.
+    pub fuel: u64,
+    /// The peak, in bytes.
+    pub memory: u64,
+    /// Files opened and commands called.
+    pub operations: u64,
+    /// Bytes printed.
+    pub output: u64,
+    /// Bytes written to files.
+    pub written: u64,
+    /// Files and folders created, changed or removed.
+    pub files: u64,
+    /// Time taken. It is not serialised, so that equal runs give equal JSON.
+    #[serde(skip)]
+    pub time: Duration,
+}
+
+impl Usage {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.fuel = self.fuel.saturating_add(other.fuel);
+        self.memory = self.memory.max(other.memory);
+        self.operations += other.operations;
+        self.output += other.output;
+        self.written += other.written;
+        self.files += other.files;
+        self.time += other.time;
+    }
+}

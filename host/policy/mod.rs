@@ -1,0 +1,124 @@
+//! What a sandbox opens, as plain data.
+
+mod file;
+mod limits;
+pub(crate) mod units;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, FilePolicy, Mount, commands, text};
+pub use limits::{Limits, SessionLimits};
+
+/// What code may say, do and use. Its fields are the keys of a policy file.
+///
+/// The default has no mounts, so code reaches no file of the host.
+///
+/// ```
+/// use fuelbox::Policy;
+///
+/// let mut policy = Policy::default().allow_command("delete_file");
+/// policy.limits.fuel = 1_000_000;
+///
+/// let file = r#"
+///     commands = ["read_file", "write_file", "delete_file"]
+///     limits.fuel = 1_000_000
+/// "#;
+/// assert_eq!(Policy::from_toml(file)?, policy);
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Policy {
+    /// The command allowlist: by default `read_file` and `write_file`. It binds programs too.
+    pub commands: Vec<String>,
+    /// The builtins that an expression may call: by default `sum`, `len`, `min`, `max`, `round` and `abs`.
+    pub functions: Vec<String>,
+    /// Pins the clock at this many seconds after the Unix epoch. Only sleeping then moves it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<i64>,
+    /// Pins all entropy, that of `secrets` included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// All of `os.environ`.
+    pub environment: BTreeMap<String, String>,
+    /// The budget of one run, or of one stream of commands.
+    pub limits: Limits,
+    /// The budget of a whole session.
+    pub session: SessionLimits,
+    /// The mounts, and what is hidden or protected in them.
+    pub files: FilePolicy,
+    /// The file that this was loaded from, which no mount may reach.
+    #[serde(skip)]
+    pub(crate) origin: Option<PathBuf>,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            commands: ["read_file", "write_file"].map(String::from).into(),
+            functions: ["sum", "len", "min", "max", "round", "abs"].map(String::from).into(),
+            clock: None,
+            seed: None,
+            environment: BTreeMap::new(),
+            limits: Limits::default(),
+            session: SessionLimits::default(),
+            files: FilePolicy::default(),
+            origin: None,
+        }
+    }
+}
+
+impl Policy {
+    /// Adds a command to the allowlist.
+    #[must_use]
+    pub fn allow_command(mut self, name: impl Into<String>) -> Self {
+        let name = name.into();
+        if !self.allows(&name) {
+            self.commands.push(name);
+        }
+        self
+    }
+
+    /// Adds a mount. The first is the working directory.
+    #[must_use]
+    pub fn mount(mut self, mount: Mount) -> Self {
+        self.files.mounts.push(mount);
+        self
+    }
+
+    pub(crate) fn allows(&self, command: &str) -> bool {
+        self.commands.iter().any(|allowed| allowed == command)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        self.commands.iter().try_for_each(|name| validate_command(name))?;
+        if let Some(name) = self.environment.keys().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+            return Err(Error::policy(format!("{name:?} is not a valid name for an environment variable")));
+        }
+        if self.clock.is_some_and(|seconds| seconds.checked_mul(1_000_000_000).is_none()) {
+            return Err(Error::policy(
+                "`clock` is in seconds since 1970, and must lie between the years 1678 and 2261",
+            ));
+        }
+        self.limits.validate()
+    }
+}
+
+fn validate_command(name: &str) -> Result<(), Error> {
+    if commands::AVAILABLE.contains(&name) {
+        return Ok(());
+    }
+    let available = commands::AVAILABLE.join(", ");
+    let name = text::one_line(name);
+    Err(Error::policy(if commands::UNAVAILABLE.contains(&name.as_str()) {
+        format!("command '{name}' is not available in this version; the commands are {available}")
+    } else if let Some(meant) = text::closest(&name, commands::AVAILABLE) {
+        format!("unknown command '{name}'; did you mean '{meant}'?")
+    } else {
+        format!("unknown command '{name}'; the commands are {available}")
+    }))
+}

@@ -1,0 +1,117 @@
+//! Code, and what it is given.
+
+use std::fmt;
+
+use crate::{Cancellation, Value};
+
+/// One of the two output streams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// `sys.stdout`
+    Stdout,
+    /// `sys.stderr`
+    Stderr,
+}
+
+pub(crate) type OutputSink = Box<dyn FnMut(Channel, &[u8]) + Send>;
+
+/// An expression or a program, with its inputs. Where there are none, a string will do in its place.
+///
+/// ```
+/// use fuelbox::{Policy, Request, Sandbox};
+///
+/// let request = Request::new("print(greeting, input())").input("greeting", "hello").stdin("world\n");
+/// assert_eq!(Sandbox::new(Policy::default())?.run(request)?.stdout, b"hello world\n");
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[must_use]
+pub struct Request {
+    pub(crate) source: String,
+    pub(crate) file_name: Option<String>,
+    pub(crate) inputs: Vec<(String, Value)>,
+    pub(crate) arguments: Vec<String>,
+    pub(crate) stdin: Vec<u8>,
+    pub(crate) on_output: Option<OutputSink>,
+    pub(crate) cancellation: Option<Cancellation>,
+}
+
+impl Request {
+    /// A request to run `source` with no inputs.
+    pub fn new(source: impl Into<String>) -> Self {
+        Self {
+            source: crate::text::normalise_source(source.into()),
+            file_name: None,
+            inputs: Vec::new(),
+            arguments: Vec::new(),
+            stdin: Vec::new(),
+            on_output: None,
+            cancellation: None,
+        }
+    }
+
+    /// Sets a global variable.
+    pub fn input(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.inputs.push((name.into(), value.into()));
+        self
+    }
+
+    /// Names a program in its tracebacks. The default is `<string>`.
+    pub fn file_name(mut self, name: impl Into<String>) -> Self {
+        self.file_name = Some(name.into());
+        self
+    }
+
+    /// Sets all of `sys.argv`, its first item included. The default is the file name alone, or `-c` without one.
+    pub fn arguments(mut self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.arguments = arguments.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Sets what `input()` and `sys.stdin` read. It counts against the memory limit.
+    pub fn stdin(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.stdin = bytes.into();
+        self
+    }
+
+    /// Streams output as it is printed. The outcome still holds all of it.
+    ///
+    /// The run waits for `sink`, and a piece may end in the middle of a character.
+    ///
+    /// ```
+    /// use fuelbox::{Policy, Request, Sandbox};
+    ///
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// let request = Request::new("print('working')").on_output(move |_, bytes| _ = sender.send(bytes.to_vec()));
+    /// Sandbox::new(Policy::default())?.run(request)?;
+    /// assert_eq!(receiver.iter().flatten().collect::<Vec<u8>>(), b"working\n");
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn on_output(mut self, sink: impl FnMut(Channel, &[u8]) + Send + 'static) -> Self {
+        self.on_output = Some(Box::new(sink));
+        self
+    }
+
+    /// Lets `cancellation` stop the run.
+    pub fn cancellation(mut self, cancellation: &Cancellation) -> Self {
+        self.cancellation = Some(cancellation.clone());
+        self
+    }
+}
+
+impl From<&str> for Request {
+    fn from(source: &str) -> Self {
+        Self::new(source)
+    }
+}
+
+impl From<String> for Request {
+    fn from(source: String) -> Self {
+        Self::new(source)
+    }
+}
+
+impl fmt::Debug for Request {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Request").field("source", &self.source).finish_non_exhaustive()
+    }
+}

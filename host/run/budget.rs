@@ -1,0 +1,219 @@
+//! The meter of one run. Everything that a run uses is charged here.
+
+use std::time::{Duration, Instant};
+
+use super::{Limit, Stop};
+use crate::files::{Charge, Meter, Stopped};
+use crate::policy::units::{format_duration, format_size};
+use crate::waiting::Watch;
+use crate::{Cancellation, Limits, Policy, Problem, SessionLimits, Usage};
+
+/// What a run's budget is shared with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Scope {
+    /// Nothing.
+    #[default]
+    Alone,
+    /// The other runs of a session, under the session's limits as well as its own.
+    Session,
+    /// The other commands of a stream, under one run's limits.
+    Stream,
+}
+
+pub(crate) struct Budget {
+    limits: Limits,
+    session: SessionLimits,
+    scope: Scope,
+    /// The most that this run may use, given what earlier ones did.
+    allowed: Usage,
+    used: Usage,
+    started: Instant,
+    watch: Watch,
+    /// The store's fuel when it was last seen.
+    tank: u64,
+    guest_memory: u64,
+    host_memory: u64,
+    /// Why a charge from the file boundary was turned down.
+    stopped_by: Option<Stop>,
+}
+
+impl Budget {
+    pub fn new(policy: &Policy, scope: Scope, spent: &Usage, cancellation: Option<Cancellation>) -> Self {
+        let (limits, session) = (policy.limits.clone(), policy.session.clone());
+        macro_rules! allow {
+            ($limit:ident, $spent:ident) => {
+                match scope {
+                    Scope::Alone => limits.$limit,
+                    Scope::Session => limits.$limit.min(session.$limit.saturating_sub(spent.$spent)),
+                    Scope::Stream => limits.$limit.saturating_sub(spent.$spent),
+                }
+            };
+        }
+        let allowed = Usage {
+            fuel: allow!(fuel, fuel),
+            memory: limits.memory,
+            operations: allow!(operations, operations),
+            output: allow!(output, output),
+            written: allow!(written, written),
+            files: allow!(files, files),
+            time: allow!(timeout, time),
+        };
+        let started = Instant::now();
+        Self {
+            limits,
+            session,
+            scope,
+            allowed,
+            used: Usage::default(),
+            started,
+            watch: Watch { deadline: started.checked_add(allowed.time), cancellation },
+            tank: 0,
+            guest_memory: 0,
+            host_memory: 0,
+            stopped_by: None,
+        }
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage { fuel: self.used.fuel.min(self.allowed.fuel), time: self.started.elapsed(), ..self.used }
+    }
+
+    pub fn fuel_left(&self) -> u64 {
+        self.allowed.fuel.saturating_sub(self.used.fuel)
+    }
+
+    pub fn output_left(&self) -> u64 {
+        self.allowed.output - self.used.output
+    }
+
+    pub fn memory_left(&self) -> u64 {
+        self.allowed.memory.saturating_sub(self.guest_memory + self.host_memory)
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.allowed.time.saturating_sub(self.started.elapsed())
+    }
+
+    /// The fuel to put in the store. It is one more than is left, since a store stops counting at empty,
+    /// and a run that needed exactly its budget must differ from one that needed more.
+    pub fn fill_tank(&mut self) -> u64 {
+        self.tank = self.fuel_left().saturating_add(1);
+        self.tank
+    }
+
+    /// Charges what the guest has burnt since the store's fuel was last seen.
+    pub fn observe_tank(&mut self, tank: u64) {
+        self.used.fuel = self.used.fuel.saturating_add(self.tank.saturating_sub(tank));
+        self.tank = tank;
+    }
+
+    /// Charges fuel for the host's work, and checks the deadline and cancellation.
+    pub fn work(&mut self, fuel: u64) -> Result<(), Stop> {
+        self.used.fuel = self.used.fuel.saturating_add(fuel);
+        if self.used.fuel > self.allowed.fuel {
+            return Err(Stop::Limit(Limit::Fuel));
+        }
+        Ok(self.watch.check()?)
+    }
+
+    pub fn operation(&mut self) -> Result<(), Stop> {
+        spend(&mut self.used.operations, 1, self.allowed.operations, Limit::Operations)
+    }
+
+    pub fn output(&mut self, bytes: u64) -> Result<(), Stop> {
+        spend(&mut self.used.output, bytes, self.allowed.output, Limit::Output)
+    }
+
+    /// Charges memory that the host holds until the run ends.
+    pub fn hold(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.set_memory(self.guest_memory, self.host_memory.saturating_add(bytes))
+    }
+
+    pub fn set_guest_memory(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.set_memory(bytes, self.host_memory)
+    }
+
+    fn set_memory(&mut self, guest: u64, host: u64) -> Result<(), Stop> {
+        let total = guest.checked_add(host).filter(|total| *total <= self.allowed.memory);
+        self.used.memory = self.used.memory.max(total.ok_or(Stop::Limit(Limit::Memory))?);
+        (self.guest_memory, self.host_memory) = (guest, host);
+        Ok(())
+    }
+
+    /// Why the file boundary was told to stop.
+    pub fn reason_for_stopping(&mut self) -> Stop {
+        self.stopped_by.take().unwrap_or_else(|| Stop::Fault("a file operation stopped without a reason".into()))
+    }
+
+    /// Says which limit was hit, how large it is, and how to raise it.
+    pub fn explain(&self, limit: Limit) -> Problem {
+        macro_rules! cumulative {
+            ($limit:ident, $used:ident, $format:expr) => {{
+                let by_session = self.scope == Scope::Session && self.allowed.$used < self.limits.$limit;
+                (by_session, $format(if by_session { self.session.$limit } else { self.limits.$limit }))
+            }};
+        }
+        let count = |count: u64| count.to_string();
+        let (by_session, amount) = match limit {
+            Limit::Fuel => cumulative!(fuel, fuel, count),
+            Limit::Timeout => cumulative!(timeout, time, format_duration),
+            Limit::Output => cumulative!(output, output, format_size),
+            Limit::Operations => cumulative!(operations, operations, count),
+            Limit::Written => cumulative!(written, written, format_size),
+            Limit::Files => cumulative!(files, files, count),
+            Limit::Memory => (false, format_size(self.limits.memory)),
+            Limit::Source => (false, format_size(self.limits.source)),
+            Limit::Nesting => (false, self.limits.nesting.to_string()),
+            Limit::Stack => (false, String::new()),
+        };
+        let (key, flag, what) = match limit {
+            Limit::Fuel => ("fuel", Some("--fuel"), format!("fuel budget of {amount} used up")),
+            Limit::Timeout => ("timeout", Some("--timeout"), format!("deadline of {amount} passed")),
+            Limit::Memory => ("memory", Some("--memory"), format!("memory limit of {amount} reached")),
+            Limit::Output => ("output", Some("--max-output"), format!("output limit of {amount} reached")),
+            Limit::Operations => ("operations", Some("--max-ops"), format!("limit of {amount} operations reached")),
+            Limit::Written => ("written", Some("--max-written"), format!("limit of {amount} written reached")),
+            Limit::Files => ("files", None, format!("limit of {amount} changed files reached")),
+            Limit::Source => ("source", None, format!("source is larger than {amount}")),
+            Limit::Nesting => ("nesting", None, format!("nesting in the source is deeper than {amount}")),
+            Limit::Stack => return Problem::new("stack", "the stack is full; it has a fixed size, so recurse less"),
+        };
+        match flag {
+            _ if by_session => Problem::new(
+                format!("session.{key}"),
+                format!("the session's {what}; start a new session, or raise session.{key} in the policy"),
+            ),
+            Some(flag) => Problem::new(key, format!("{what}; raise it with {flag}, or limits.{key} in the policy")),
+            None => Problem::new(key, format!("{what}; raise limits.{key} in the policy")),
+        }
+    }
+}
+
+fn spend(used: &mut u64, amount: u64, allowed: u64, limit: Limit) -> Result<(), Stop> {
+    *used = used.checked_add(amount).filter(|total| *total <= allowed).ok_or(Stop::Limit(limit))?;
+    Ok(())
+}
+
+impl Meter for Budget {
+    fn charge(&mut self, charge: Charge) -> Result<(), Stopped> {
+        let charged = match charge {
+            Charge::Operation => self.operation(),
+            Charge::Written(bytes) => spend(&mut self.used.written, bytes, self.allowed.written, Limit::Written),
+            Charge::Entry => spend(&mut self.used.files, 1, self.allowed.files, Limit::Files),
+            Charge::Memory(bytes) => self.hold(bytes),
+            Charge::Work(fuel) => self.work(fuel),
+        };
+        charged.map_err(|stop| {
+            self.stopped_by = Some(stop);
+            Stopped
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! Running an expression or a program in the guest.
+
+use std::mem;
+
+use super::console::Console;
+use super::{History, Limit, Run, Scope, Stop};
+use crate::guest::{self, Checkpoint, Completion, Instance, Job};
+use crate::value::codec::{self, DecodeError};
+use crate::waiting::Watch;
+use crate::{Error, Outcome, Problem, Request, Sandbox, Status, text};
+
+/// The least room for an error's text, and the allowance for a notice that text was cut.
+const SHORT_TEXT: usize = 64 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Profile {
+    Expression,
+    Program,
+}
+
+/// Where a session's variables are. During a run it holds what to go back to, so that a limit,
+/// a cancellation and a dropped future all undo the run by doing nothing.
+#[derive(Default)]
+pub(crate) enum Interpreter {
+    #[default]
+    Unstarted,
+    Live(Box<Instance>),
+    Saved(Checkpoint),
+    /// No checkpoint could be taken.
+    Lost,
+}
+
+pub(crate) async fn execute(
+    sandbox: &Sandbox,
+    profile: Profile,
+    mut request: Request,
+    history: &mut History,
+    interpreter: &mut Interpreter,
+) -> Result<Outcome, Error> {
+    let in_session = history.scope == Scope::Session;
+    let (stdin, source_length) = (mem::take(&mut request.stdin), request.source.len() as u64);
+    let (sink, cancellation) = (request.on_output.take(), request.cancellation.take());
+    let job = job(sandbox, profile, request, in_session)?;
+
+    // Loading may mean compiling, which can be cancelled but is not on the run's clock.
+    let loading = Watch { deadline: None, cancellation };
+    let source = match interpreter {
+        Interpreter::Live(_) => Ok(None),
+        Interpreter::Lost => return Err(Error::internal("an earlier fault lost this session's variables")),
+        // A session would hold a slot of the pool for as long as it lives.
+        _ => match loading.over(sandbox.loader().source(sandbox.is_pooled() && !in_session)).await {
+            Ok(source) => Ok(Some(source?)),
+            Err(interruption) => Err(Stop::from(interruption)),
+        },
+    };
+
+    let mut run = Run::begin(sandbox, history, profile == Profile::Program, loading.cancellation);
+    let admitted = source.and_then(|source| admit(&mut run, source_length, stdin.len()).map(|()| source));
+    run.console = Console::new(stdin, sink);
+    let mut instance = match admitted {
+        Err(stop) => return run.finish(history, Err(stop)),
+        Ok(Some(source)) => Box::new(Instance::new(source)),
+        Ok(None) => match mem::replace(interpreter, Interpreter::Lost) {
+            Interpreter::Live(instance) => instance,
+            _ => unreachable!("only a live interpreter needs no source"),
+        },
+    };
+
+    let watch = run.budget.watch().clone();
+    instance.enter(run);
+    let completion = async {
+        match interpreter {
+            Interpreter::Saved(checkpoint) => instance.restore(checkpoint).await?,
+            Interpreter::Lost => *interpreter = Interpreter::Saved(instance.checkpoint().await?),
+            _ => {}
+        }
+        watch.over(instance.execute(job)).await?
+    }
+    .await;
+    let mut run = instance.leave();
+
+    // The guest can return with no fuel left, or after the deadline.
+    let ending = completion.and_then(|completion| run.budget.work(0).and_then(|()| interpret(&run, completion)));
+    if in_session && ending.is_ok() {
+        *interpreter = Interpreter::Live(instance);
+    }
+    run.finish(history, ending)
+}
+
+fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), Stop> {
+    if source_length > run.budget.limits().source {
+        return Err(Stop::Limit(Limit::Source));
+    }
+    run.budget.hold(stdin_length as u64)?;
+    run.budget.work(0)
+}
+
+fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool) -> Result<Job, Error> {
+    let policy = sandbox.policy();
+    let Request { source, file_name, inputs, mut arguments, .. } = request;
+    let inputs = codec::encode_inputs(&inputs)?;
+    let limits = guest::Limits {
+        memory: policy.limits.memory,
+        nesting: policy.limits.nesting,
+        recursion: policy.limits.recursion,
+        result_size: policy.limits.output,
+    };
+    if profile == Profile::Expression {
+        return Ok(Job::Evaluate(guest::Expression { source, inputs, functions: policy.functions.clone(), limits }));
+    }
+    if arguments.is_empty() {
+        arguments.push(file_name.clone().unwrap_or_else(|| "-c".into()));
+    }
+    Ok(Job::Run(guest::Program {
+        source,
+        file_name: file_name.unwrap_or_else(|| "<string>".into()),
+        inputs,
+        arguments,
+        environment: policy.environment.clone().into_iter().collect(),
+        working_directory: sandbox.files().working_directory().to_owned(),
+        in_session,
+        limits,
+    }))
+}
+
+/// Makes an outcome of what the guest says, believing no more of it than need be.
+fn interpret(run: &Run, completion: Completion) -> Result<Outcome, Stop> {
+    let limits = run.budget.limits();
+    let longest_text = usize::try_from(limits.output).unwrap_or(usize::MAX).saturating_add(SHORT_TEXT);
+    match completion {
+        Completion::Returned(success) => {
+            let too_large = "the value is too large; raise limits.output or limits.memory in the policy";
+            let value = match success.value {
+                Ok(bytes) if bytes.len() as u64 > limits.output => Err(too_large.to_owned()),
+                Ok(bytes) => match codec::decode(&bytes, limits.memory) {
+                    Ok(value) => Ok(value),
+                    Err(DecodeError::TooLarge) => Err(too_large.to_owned()),
+                    Err(DecodeError::TooDeep) => Err("the value nests more than 200 deep".to_owned()),
+                    Err(DecodeError::Malformed) => return Err(Stop::Fault("the guest sent a malformed value".into())),
+                },
+                Err(reason) => Err(text::abridge(reason, SHORT_TEXT)),
+            };
+            let (value_error, repr) = (value.as_ref().err().cloned(), Some(text::abridge(success.repr, longest_text)));
+            Ok(Outcome { value: value.ok(), value_error, repr, ..Outcome::success() })
+        }
+        Completion::Raised(exception) => Ok(interpret_exception(run, exception, longest_text)),
+        Completion::Disallowed(reason) => {
+            let reason = text::one_line(&text::abridge(reason, SHORT_TEXT));
+            Ok(Outcome::failure(Status::Blocked, Problem::new("expression", reason)))
+        }
+    }
+}
+
+fn interpret_exception(run: &Run, exception: guest::Exception, longest_text: usize) -> Outcome {
+    let mut problem = Problem {
+        kind: text::abridge(exception.kind, SHORT_TEXT),
+        message: text::abridge(exception.message, longest_text),
+        traceback: Some(text::abridge(exception.traceback, longest_text)),
+        exit_code: exception.exit_code,
+    };
+    match exception.refusal.filter(|reason| run.made_refusal(reason)) {
+        Some(reason) => {
+            problem.message = reason;
+            Outcome::failure(Status::Blocked, problem)
+        }
+        None => Outcome::failure(Status::Error, problem),
+    }
+}

@@ -1,0 +1,112 @@
+//! One run or command from start to outcome: its budget, its streams and its transaction.
+
+mod budget;
+mod code;
+mod console;
+mod stop;
+mod system;
+
+use std::time::Duration;
+
+pub(crate) use budget::{Budget, Scope};
+pub(crate) use code::{Interpreter, Profile, execute};
+pub(crate) use stop::{Limit, Stop};
+
+use crate::files::{Carried, Failure, Transaction};
+use crate::{Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage, text};
+use console::Console;
+use system::System;
+
+const NO_FILES_IN_EXPRESSIONS: &str = "an expression cannot use files; run it as a program";
+
+/// What passes from each run of a session, or each command of a stream, to the next.
+#[derive(Default)]
+pub(crate) struct History {
+    pub scope: Scope,
+    pub spent: Usage,
+    files: Carried,
+    /// The monotonic clock.
+    uptime: Duration,
+    runs: u64,
+}
+
+impl History {
+    pub fn new(scope: Scope) -> Self {
+        Self { scope, ..Self::default() }
+    }
+}
+
+/// All the authority that one run has.
+pub(crate) struct Run {
+    pub budget: Budget,
+    pub console: Console,
+    pub system: System,
+    /// `None` for an expression, which has no files whatever the guest's allowlist did.
+    transaction: Option<Transaction>,
+}
+
+impl Run {
+    pub fn begin(sandbox: &Sandbox, history: &History, has_files: bool, cancellation: Option<Cancellation>) -> Self {
+        let system = System::new(sandbox.policy(), history.uptime, history.runs);
+        let mut transaction = has_files.then(|| sandbox.files().begin(&history.files, None));
+        if let Some(transaction) = transaction.as_mut().filter(|_| sandbox.policy().clock.is_some()) {
+            transaction.set_clock(system.wall_clock());
+        }
+        let budget = Budget::new(sandbox.policy(), history.scope, &history.spent, cancellation);
+        Self { budget, console: Console::default(), system, transaction }
+    }
+
+    pub fn with_files<T>(
+        &mut self,
+        operation: impl FnOnce(&mut Transaction, &mut Budget) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        match &mut self.transaction {
+            Some(transaction) => operation(transaction, &mut self.budget),
+            None => Err(Failure::Refused(NO_FILES_IN_EXPRESSIONS.into())),
+        }
+    }
+
+    pub fn close_file(&mut self, file: u64) {
+        if let Some(transaction) = &mut self.transaction {
+            transaction.close(file);
+        }
+    }
+
+    /// Whether this run was refused something with these words, so that code cannot forge a refusal.
+    fn made_refusal(&self, reason: &str) -> bool {
+        self.transaction.as_ref().map_or(reason == NO_FILES_IN_EXPRESSIONS, |files| files.made_refusal(reason))
+    }
+
+    /// Commits or discards the writes, and completes the outcome. Every run and command ends here.
+    pub fn finish(self, history: &mut History, ending: Result<Outcome, Stop>) -> Result<Outcome, Error> {
+        let mut outcome = ending.or_else(|stop| match stop {
+            Stop::Limit(limit) => Ok(Outcome::failure(Status::Limit, self.budget.explain(limit))),
+            Stop::Cancelled => Ok(Outcome::failure(Status::Cancelled, Problem::new("cancelled", "it was cancelled"))),
+            Stop::Fault(message) => Err(Error::internal(message)),
+        });
+        let usage = self.budget.usage();
+        history.spent.add(usage);
+        history.uptime = self.system.uptime();
+        history.runs += 1;
+        if let Some(transaction) = self.transaction {
+            outcome = settle(transaction, &mut history.files, outcome);
+        }
+        let (stdout, stderr) = self.console.into_output();
+        Ok(Outcome { stdout, stderr, usage, ..outcome? })
+    }
+}
+
+fn settle(transaction: Transaction, carried: &mut Carried, outcome: Result<Outcome, Error>) -> Result<Outcome, Error> {
+    if !outcome.as_ref().is_ok_and(Outcome::is_ok) {
+        let changes = transaction.discard(carried);
+        return Ok(Outcome { changes, ..outcome? });
+    }
+    match transaction.commit(carried) {
+        Ok(changes) => Ok(Outcome { changes, ..outcome? }),
+        Err(error) if error.fault => Err(Error::internal(error.message)),
+        Err(error) => {
+            let problem = Problem::new("conflict", text::one_line(&error.message));
+            Ok(Outcome { changes: *error.changes, ..Outcome::failure(Status::Conflict, problem) })
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The entry point: a policy, applied.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::files::{self, Files};
+use crate::guest::{CompileHook, Loader, cache};
+use crate::run::{self, History, Interpreter, Profile};
+use crate::{Call, Calls, Error, Outcome, Policy, Request, Session};
+
+/// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
+///
+/// Clones are cheap, and any number of threads or tasks may use one at once. The blocking methods work on any
+/// thread, however small its stack. The async ones work under any executor, and yield about every millisecond.
+///
+/// ```
+/// use fuelbox::{Policy, Sandbox};
+///
+/// let sandbox = Sandbox::new(Policy::default())?;
+/// sandbox.run("total = 1")?;
+/// assert_eq!(sandbox.run("total")?.error.unwrap().kind, "NameError");
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sandbox(Arc<Shared>);
+
+struct Shared {
+    policy: Policy,
+    files: Files,
+    loader: Loader,
+    pooled: bool,
+}
+
+impl Sandbox {
+    /// Checks the policy and opens its mounts.
+    pub fn new(policy: Policy) -> Result<Self, Error> {
+        Self::builder(policy).build()
+    }
+
+    /// Like [`new`](Self::new), with settings that concern the machine rather than the code.
+    pub fn builder(policy: Policy) -> SandboxBuilder {
+        SandboxBuilder { policy, cache: None, pooled: true, on_compile: None }
+    }
+
+    /// The policy that it applies.
+    pub fn policy(&self) -> &Policy {
+        &self.0.policy
+    }
+
+    /// Loads the interpreter now rather than in the first run. The first time on a machine, this compiles it.
+    pub fn warm_up(&self) -> Result<(), Error> {
+        pollster::block_on(self.loader().source(self.is_pooled())).map(drop)
+    }
+
+    /// Evaluates one expression. Syntax beyond the allowlist is refused before any of it runs, and it has no files.
+    ///
+    /// ```
+    /// # let sandbox = fuelbox::Sandbox::new(fuelbox::Policy::default())?;
+    /// assert_eq!(sandbox.eval("max([3, 7]) / 2")?.repr.unwrap(), "3.5");
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn eval(&self, expression: impl Into<Request>) -> Result<Outcome, Error> {
+        pollster::block_on(self.execute(Profile::Expression, expression.into()))
+    }
+
+    /// [`eval`](Self::eval), without blocking.
+    pub async fn eval_async(&self, expression: impl Into<Request>) -> Result<Outcome, Error> {
+        self.execute(Profile::Expression, expression.into()).await
+    }
+
+    /// Runs a program. Its writes reach the mounts only if it succeeds.
+    ///
+    /// ```
+    /// # let sandbox = fuelbox::Sandbox::new(fuelbox::Policy::default())?;
+    /// let outcome = sandbox.run("squares = [n * n for n in range(4)]\nprint(squares)\nsum(squares)")?;
+    /// assert_eq!(outcome.stdout_text(), "[0, 1, 4, 9]\n");
+    /// assert_eq!(outcome.value, Some(14.into()));
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn run(&self, program: impl Into<Request>) -> Result<Outcome, Error> {
+        pollster::block_on(self.execute(Profile::Program, program.into()))
+    }
+
+    /// [`run`](Self::run), without blocking on computation or sleep. File operations still block.
+    ///
+    /// ```
+    /// # tokio::runtime::Runtime::new().unwrap().block_on(async {
+    /// # let sandbox = fuelbox::Sandbox::new(fuelbox::Policy::default())?;
+    /// assert_eq!(sandbox.run_async("print(6 * 7)").await?.stdout, b"42\n");
+    /// # Ok::<(), fuelbox::Error>(()) }).unwrap();
+    /// ```
+    pub async fn run_async(&self, program: impl Into<Request>) -> Result<Outcome, Error> {
+        self.execute(Profile::Program, program.into()).await
+    }
+
+    /// Carries out one command.
+    pub fn call(&self, call: Call) -> Result<Outcome, Error> {
+        self.calls().call(call)
+    }
+
+    /// Starts a stream of commands that share one budget.
+    pub fn calls(&self) -> Calls {
+        Calls::new(self.clone())
+    }
+
+    /// Starts a session, whose variables last from one run to the next.
+    pub fn session(&self) -> Session {
+        Session::new(self.clone())
+    }
+
+    async fn execute(&self, profile: Profile, request: Request) -> Result<Outcome, Error> {
+        // Boxed, since callers may have little stack.
+        Box::pin(run::execute(self, profile, request, &mut History::default(), &mut Interpreter::default())).await
+    }
+
+    pub(crate) fn files(&self) -> &Files {
+        &self.0.files
+    }
+
+    pub(crate) fn loader(&self) -> &Loader {
+        &self.0.loader
+    }
+
+    pub(crate) fn is_pooled(&self) -> bool {
+        self.0.pooled
+    }
+}
+
+impl fmt::Debug for Sandbox {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Sandbox").field("policy", self.policy()).finish_non_exhaustive()
+    }
+}
+
+/// Sets up a [`Sandbox`].
+///
+/// ```
+/// use fuelbox::{Policy, Sandbox};
+///
+/// let sandbox = Sandbox::builder(Policy::default()).pooled(false).on_compile(|| eprintln!("compiling")).build()?;
+/// assert!(sandbox.eval("1 + 1")?.is_ok());
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[must_use]
+pub struct SandboxBuilder {
+    policy: Policy,
+    cache: Option<PathBuf>,
+    pooled: bool,
+    on_compile: Option<CompileHook>,
+}
+
+impl SandboxBuilder {
+    /// Where the interpreter's native code is kept, in place of the user's cache folder.
+    ///
+    /// A process loads that code once, for the first sandbox that needs it. A folder that others can write is not used.
+    pub fn cache_directory(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.cache = Some(directory.into());
+        self
+    }
+
+    /// Whether instances come from a pool, as they do by default. A process that runs code once is quicker without.
+    pub fn pooled(mut self, pooled: bool) -> Self {
+        self.pooled = pooled;
+        self
+    }
+
+    /// Calls `notify` before the interpreter is compiled, which takes a while.
+    pub fn on_compile(mut self, notify: impl Fn() + Send + Sync + 'static) -> Self {
+        self.on_compile = Some(Arc::new(notify));
+        self
+    }
+
+    /// Checks the policy and opens its mounts.
+    pub fn build(self) -> Result<Sandbox, Error> {
+        let Self { policy, cache, pooled, on_compile } = self;
+        policy.validate()?;
+        let cache = cache.map(std::path::absolute).transpose();
+        let cache = cache.map_err(|error| Error::policy(format!("the cache folder: {error}")))?;
+        let default_cache = cache::default_directory();
+        let files = Files::open(files::Setup {
+            policy: &policy.files,
+            commands: files::Commands {
+                read: policy.allows("read_file"),
+                write: policy.allows("write_file"),
+                delete: policy.allows("delete_file"),
+            },
+            unreachable: [&cache, &default_cache, &policy.origin].into_iter().flatten().cloned().collect(),
+            state: None,
+            written_limit: policy.limits.written,
+        })
+        .map_err(Error::policy)?;
+        let loader = Loader { cache: cache.or(default_cache), on_compile };
+        Ok(Sandbox(Arc::new(Shared { policy, files, loader, pooled })))
+    }
+}
+
+impl fmt::Debug for SandboxBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("SandboxBuilder").field("policy", &self.policy).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,57 @@
+//! Runs that build on each other.
+
+use std::fmt;
+
+use crate::run::{self, History, Interpreter, Profile, Scope};
+use crate::{Error, Outcome, Request, Sandbox, Usage};
+
+/// Keeps variables from one run to the next. Sessions share nothing with each other.
+///
+/// Each run has the policy's `limits`, and all of them together its `session` limits. A run that raises keeps the
+/// variables that it set. One that hits a limit, is cancelled or is dropped leaves them as they were before it.
+///
+/// ```
+/// use fuelbox::{Policy, Sandbox, Status};
+///
+/// let mut policy = Policy::default();
+/// policy.limits.fuel = 50_000_000;
+/// let mut session = Sandbox::new(policy)?.session();
+///
+/// session.run("rows = [1, 2]")?;
+/// assert_eq!(session.run("while True: rows.append(0)")?.status, Status::Limit);
+/// assert_eq!(session.run("rows")?.repr.unwrap(), "[1, 2]");
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+pub struct Session {
+    sandbox: Sandbox,
+    history: History,
+    interpreter: Interpreter,
+}
+
+impl Session {
+    pub(crate) fn new(sandbox: Sandbox) -> Self {
+        Self { sandbox, history: History::new(Scope::Session), interpreter: Interpreter::default() }
+    }
+
+    /// Runs a program with the variables of the runs before it.
+    pub fn run(&mut self, program: impl Into<Request>) -> Result<Outcome, Error> {
+        pollster::block_on(self.run_async(program))
+    }
+
+    /// [`run`](Self::run), without blocking on computation or sleep.
+    pub async fn run_async(&mut self, program: impl Into<Request>) -> Result<Outcome, Error> {
+        let Self { sandbox, history, interpreter } = self;
+        Box::pin(run::execute(sandbox, Profile::Program, program.into(), history, interpreter)).await
+    }
+
+    /// What the session has used so far. Its memory is the peak.
+    pub fn usage(&self) -> Usage {
+        self.history.spent
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Session").field("usage", &self.usage()).finish_non_exhaustive()
+    }
+}

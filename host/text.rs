@@ -1,0 +1,128 @@
+//! The one place where bytes that fuelbox reads become text, and where text is made fit for a message.
+
+use crate::Error;
+
+/// Decodes a file as people save them: UTF-8, or UTF-8, UTF-16 or UTF-32 after a byte order mark.
+///
+/// The mark is dropped and line ends are kept. Anything else is an error that names the cause, never a guess.
+///
+/// ```
+/// assert_eq!(fuelbox::decode_text(b"\xff\xfeo\0k\0")?, "ok");
+/// assert!(fuelbox::decode_text(b"caf\xe9").unwrap_err().to_string().contains("save it as UTF-8"));
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
+    match bytes {
+        [0xFF, 0xFE, 0, 0, rest @ ..] => decode_utf32(rest, u32::from_le_bytes),
+        [0, 0, 0xFE, 0xFF, rest @ ..] => decode_utf32(rest, u32::from_be_bytes),
+        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => decode_utf8(rest),
+        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            Err(Error::input("the text looks like UTF-16 without a byte order mark; save it as UTF-8"))
+        }
+        _ => decode_utf8(bytes),
+    }
+}
+
+fn decode_utf8(bytes: &[u8]) -> Result<String, Error> {
+    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+        let (valid, rest) = bytes.split_at(error.valid_up_to());
+        let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        Error::input(format!("the text is not UTF-8 (byte {:#04x} on line {line}); save it as UTF-8", rest[0]))
+    })
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
+    let (units, rest) = bytes.as_chunks();
+    let text = char::decode_utf16(units.iter().copied().map(unit)).collect::<Result<_, _>>().ok();
+    text.filter(|_| rest.is_empty()).ok_or_else(|| damaged("UTF-16"))
+}
+
+fn decode_utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String, Error> {
+    let (units, rest) = bytes.as_chunks();
+    let text = units.iter().copied().map(unit).map(char::from_u32).collect::<Option<_>>();
+    text.filter(|_| rest.is_empty()).ok_or_else(|| damaged("UTF-32"))
+}
+
+fn damaged(encoding: &str) -> Error {
+    Error::input(format!("the text starts with the byte order mark of {encoding}, but is not valid {encoding}"))
+}
+
+/// Source code as Python's tokeniser sees it: no byte order mark, and every line ending in `\n`.
+pub(crate) fn normalise_source(mut source: String) -> String {
+    if source.starts_with('\u{feff}') {
+        source.remove(0);
+    }
+    if source.contains('\r') { source.replace("\r\n", "\n").replace('\r', "\n") } else { source }
+}
+
+/// Escapes control characters, so that untrusted text stays on one line of a message.
+pub(crate) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
+/// Cuts text to about `limit` bytes, saying so.
+pub(crate) fn abridge(mut text: String, limit: usize) -> String {
+    if text.len() > limit {
+        let length = text.len();
+        text.truncate(text.floor_char_boundary(limit));
+        text += &format!("... (cut from {length} bytes)");
+    }
+    text
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |candidate: &str| match word.contains(candidate) {
+        true => 0.9,
+        false => strsim::jaro_winkler(word, candidate),
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "prix: 5 €\r\n𝄞\n";
+
+    #[test]
+    fn decodes_every_marked_encoding() {
+        let marked = format!("\u{feff}{TEXT}");
+        let encodings: [Vec<u8>; 6] = [
+            TEXT.into(),
+            marked.clone().into(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            marked.chars().flat_map(|character| u32::from(character).to_le_bytes()).collect(),
+            marked.chars().flat_map(|character| u32::from(character).to_be_bytes()).collect(),
+        ];
+        for bytes in encodings {
+            assert_eq!(decode_text(&bytes).unwrap(), TEXT);
+        }
+    }
+
+    #[test]
+    fn names_what_it_cannot_decode() {
+        let message = |bytes| decode_text(bytes).unwrap_err().to_string();
+        assert!(message(b"a\ncaf\xe9").contains("byte 0xe9 on line 2"));
+        assert!(message(b"a\0b\0").contains("UTF-16 without a byte order mark"));
+        assert!(message(b"\xff\xfea\0b").contains("not valid UTF-16"));
+        assert!(message(b"\xff\xfe\x00\xd8a\0").contains("not valid UTF-16"));
+    }
+
+    #[test]
+    fn normalises_line_ends_in_source() {
+        assert_eq!(normalise_source("\u{feff}a\r\nb\rc\n".into()), "a\nb\nc\n");
+    }
+}

@@ -1,0 +1,82 @@
+//! Waiting that works under any executor, or none.
+
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::task::{Poll, Waker};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Cancellation, Error};
+
+/// Enough for Cranelift. Only what is touched is paid for.
+const THREAD_STACK: usize = 16 << 20;
+
+/// Why work was abandoned.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Interruption {
+    Cancelled,
+    Deadline,
+}
+
+/// The two reasons to stop that come from outside the code.
+#[derive(Clone, Default)]
+pub(crate) struct Watch {
+    pub deadline: Option<Instant>,
+    pub cancellation: Option<Cancellation>,
+}
+
+impl Watch {
+    pub fn check(&self) -> Result<(), Interruption> {
+        if self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled) {
+            Err(Interruption::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Interruption::Deadline)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Drives `work`, checking each time that it yields. The deadline wakes nothing, so `work` must not wait past it.
+    pub async fn over<T>(&self, work: impl Future<Output = T>) -> Result<T, Interruption> {
+        let mut work = pin!(work);
+        let mut subscription: Option<Arc<Waker>> = None;
+        poll_fn(|context| {
+            if let Some(cancellation) = &self.cancellation
+                && !subscription.as_ref().is_some_and(|waker| waker.will_wake(context.waker()))
+            {
+                subscription = Some(cancellation.subscribe(context.waker()));
+            }
+            self.check()?;
+            work.as_mut().poll(context).map(Ok)
+        })
+        .await
+    }
+}
+
+/// Runs `job` on a thread of its own. If the future is dropped, the job goes on and its result is discarded.
+pub(crate) async fn in_background<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
+    let shared = Arc::new(Mutex::new((None, Waker::noop().clone())));
+    let for_thread = Arc::clone(&shared);
+    let body = move || {
+        let result = catch_unwind(AssertUnwindSafe(job)).map_err(|_| Error::internal("a background thread panicked"));
+        let finished = (Some(result), Waker::noop().clone());
+        let (_, waker) = std::mem::replace(&mut *for_thread.lock().unwrap_or_else(PoisonError::into_inner), finished);
+        waker.wake();
+    };
+    let builder = thread::Builder::new().name("fuelbox".into()).stack_size(THREAD_STACK);
+    builder.spawn(body).map_err(|error| Error::internal(format!("cannot start a thread: {error}")))?;
+    poll_fn(|context| {
+        let (result, waker) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        waker.clone_from(context.waker());
+        result.take().map_or(Poll::Pending, Poll::Ready)
+    })
+    .await
+}
+
+pub(crate) async fn sleep(duration: Duration) -> Result<(), Error> {
+    // Dropping the future drops the sender, which ends the thread's wait.
+    let (_sender, receiver) = mpsc::channel::<()>();
+    in_background(move || _ = receiver.recv_timeout(duration)).await
+}

@@ -1,0 +1,94 @@
+use std::fs;
+use std::sync::mpsc;
+
+use fuelbox::{Cancellation, Channel, Request, Sandbox, Status};
+
+use crate::{failure, repr, sandbox, sandbox_with, workspace};
+
+#[test]
+fn a_program_has_arguments_an_environment_and_standard_input() {
+    let sandbox = sandbox_with(|policy| policy.environment = [("REGION".into(), "eu".into())].into());
+    let request = Request::new("import os, sys\n(sys.argv, dict(os.environ), input(), sys.stdin.read())");
+    let outcome = sandbox.run(request.arguments(["main.py", "-v"]).stdin("one\ntwo\n"));
+    assert_eq!(repr(outcome), r"(['main.py', '-v'], {'REGION': 'eu'}, 'one', 'two\n')");
+    failure(&sandbox.run("input()").unwrap(), Status::Error, "EOFError");
+}
+
+#[test]
+fn an_exception_comes_with_its_traceback() {
+    let outcome = sandbox().run(Request::new("print('before')\nratio = 1 / 0\n").file_name("report.py")).unwrap();
+    assert_eq!(failure(&outcome, Status::Error, "ZeroDivisionError"), "division by zero");
+    assert_eq!((&outcome.stdout[..], &outcome.stderr[..]), (&b"before\n"[..], &b""[..]));
+    let expected = "Traceback (most recent call last):\n  File \"report.py\", line 2, in <module>\n    \
+                    ratio = 1 / 0\n            ~~^~~\nZeroDivisionError: division by zero\n";
+    assert_eq!(outcome.error.unwrap().traceback.unwrap(), expected);
+}
+
+#[test]
+fn code_cannot_forge_a_status() {
+    assert!(sandbox().run("import sys\nsys.exit(0)").unwrap().is_ok());
+    let exited = sandbox().run("import sys\nsys.exit(3)").unwrap();
+    assert_eq!((exited.status, exited.error.unwrap().exit_code), (Status::Error, Some(3)));
+    failure(&sandbox().run("raise PermissionError('BLOCKED: no')").unwrap(), Status::Error, "PermissionError");
+    failure(&sandbox().run("raise MemoryError").unwrap(), Status::Error, "MemoryError");
+}
+
+#[test]
+fn a_refusal_can_be_caught_and_blocks_if_it_is_not() {
+    let (_folder, policy) = workspace();
+    let sandbox = Sandbox::new(policy).unwrap();
+    failure(&sandbox.run("open('secrets.txt')").unwrap(), Status::Blocked, "PermissionError");
+    let fallback = "try:\n    f = open('secrets.txt')\nexcept PermissionError:\n    f = open('report.txt')\nf.read()";
+    assert_eq!(repr(sandbox.run(fallback)), "'Q2 refunds summary'");
+}
+
+#[test]
+fn writes_are_committed_only_on_success() {
+    let (folder, mut policy) = workspace();
+    policy.limits.fuel = 200_000_000;
+    let sandbox = Sandbox::new(policy).unwrap();
+    for (ending, expected) in [("1 / 0", "Q2 refunds summary"), ("while True: pass", "Q2 refunds summary"), ("", "new")]
+    {
+        sandbox.run(format!("f = open('report.txt', 'w')\nf.write('new')\n{ending}")).unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("report.txt")).unwrap(), expected);
+    }
+}
+
+#[test]
+fn output_is_streamed_before_the_run_ends() {
+    let (cancellation, (sender, receiver)) = (Cancellation::new(), mpsc::channel());
+    let request = Request::new("import sys\nprint('a')\nprint('b', file=sys.stderr)\nwhile True: pass");
+    let request = request.cancellation(&cancellation).on_output(move |channel, bytes| {
+        sender.send((channel, bytes[0])).unwrap();
+        if channel == Channel::Stderr {
+            cancellation.cancel();
+        }
+    });
+    assert_eq!(sandbox().run(request).unwrap().status, Status::Cancelled);
+    let letters: Vec<_> = receiver.iter().filter(|(_, byte)| *byte != b'\n').collect();
+    assert_eq!(letters, [(Channel::Stdout, b'a'), (Channel::Stderr, b'b')]);
+}
+
+#[test]
+fn clock_and_entropy_are_real_unless_pinned() {
+    let source = "import os, time\ntime.sleep(0.25)\n(time.time(), os.urandom(16))";
+    let pinned = sandbox_with(|policy| (policy.clock, policy.seed) = (Some(1_700_000_000), Some(7)));
+    let first = repr(pinned.run(source));
+    assert!(first.starts_with("(1700000000.25, "), "{first}");
+    assert_eq!(repr(pinned.run(source)), first);
+    let entropy = || repr(sandbox().run("import os\nos.urandom(16)"));
+    assert_ne!(entropy(), entropy());
+    assert_eq!(repr(sandbox().run("import time\ntime.time() > 1_700_000_001")), "True");
+}
+
+#[test]
+fn line_ends_in_source_are_normalised() {
+    assert_eq!(repr(sandbox().run("\u{feff}x = '''a\r\nb'''\r\nx\r\n")), r"'a\nb'");
+}
+
+#[test]
+fn nothing_lasts_from_one_run_to_the_next() {
+    let sandbox = sandbox();
+    repr(sandbox.run("import math\nmath.pi = 3\nopen('/tmp/note', 'w').write('x')"));
+    assert_eq!(repr(sandbox.run("import math, os\n(math.pi, os.listdir('/tmp'))")), "(3.141592653589793, [])");
+}
