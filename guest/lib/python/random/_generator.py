@@ -1,0 +1,231 @@
+"""Seeding, integers and sequences."""
+
+from __future__ import annotations
+
+import _random
+from operator import index
+
+from _system import entropy
+
+from ._distributions import Distributions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, MutableSequence, Sequence
+    from typing import Any
+
+_FLOAT_STEPS = 1 << 53
+
+
+def _seed_number(seed: object, version: int) -> int:
+    if seed is None:
+        return int.from_bytes(entropy(32))
+    if isinstance(seed, int):
+        return abs(seed)
+    if isinstance(seed, float):
+        return hash(seed) % (1 << 64)
+    if not isinstance(seed, (str, bytes, bytearray)):
+        raise TypeError("The only supported seed types are:\nNone, int, float, str, bytes, and bytearray.")
+    if version == 1:
+        codes = [ord(character) for character in seed] if isinstance(seed, str) else list(seed)
+        mixed = codes[0] << 7 if codes else 0
+        for code in codes:
+            mixed = (mixed * 1000003 ^ code) % (1 << 64)
+        return mixed ^ len(codes)
+    from hashlib import sha512
+
+    data = seed.encode() if isinstance(seed, str) else bytes(seed)
+    return int.from_bytes(data + sha512(data).digest())
+
+
+def _below_from_floats(generator: Random, limit: int) -> int:
+    if limit >= _FLOAT_STEPS:
+        return int(generator.random() * limit)
+    fair_share = (_FLOAT_STEPS - _FLOAT_STEPS % limit) / _FLOAT_STEPS
+    while True:
+        drawn = generator.random()
+        if drawn < fair_share:
+            return int(drawn * _FLOAT_STEPS) % limit
+
+
+def _below_from_bits(generator: Random, limit: int) -> int:
+    width = limit.bit_length()
+    while True:
+        drawn = generator.getrandbits(width)
+        if drawn < limit:
+            return drawn
+
+
+class Random(_random.Random, Distributions):
+    __module__ = "random"
+    VERSION = 3
+    _below = _below_from_bits
+
+    def __init__(self, x: object = None) -> None:
+        self.gauss_next = None
+        self.seed(x)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # A subclass that only replaces `random` expects integers to come from it too.
+        if "getrandbits" in cls.__dict__:
+            cls._below = _below_from_bits
+        elif "random" in cls.__dict__:
+            cls._below = _below_from_floats
+
+    def seed(self, a: object = None, version: int = 2) -> None:
+        super().seed(_seed_number(a, version))
+        self.gauss_next = None
+
+    def getstate(self) -> Any:
+        return self.VERSION, super().getstate(), self.gauss_next
+
+    def setstate(self, state: Any) -> None:
+        if state[0] != 3:
+            raise ValueError(f"state with version {state[0]} passed to Random.setstate() of version {self.VERSION}")
+        _, words, self.gauss_next = state
+        super().setstate(words)
+
+    def __getstate__(self) -> Any:
+        return self.getstate()
+
+    def __setstate__(self, state: Any) -> None:
+        self.setstate(state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), self.getstate()
+
+    def randbytes(self, n: int) -> bytes:
+        return self.getrandbits(8 * n).to_bytes(n, "little")
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        first = index(start)
+        if stop is None:
+            if step != 1:
+                raise TypeError("Missing a non-None stop argument")
+            if first <= 0:
+                raise ValueError("empty range for randrange()")
+            return self._below(first)
+        span = index(stop) - first
+        stride = index(step)
+        if stride == 0:
+            raise ValueError("zero step for randrange()")
+        count = -(-span // stride)
+        if count <= 0:
+            shown_step = "" if stride == 1 else f", {step}"
+            raise ValueError(f"empty range in randrange({start}, {stop}{shown_step})")
+        return first + stride * self._below(count)
+
+    def randint(self, a: int, b: int) -> int:
+        if type(a) is int and type(b) is int and a <= b:
+            return a + self._below(b - a + 1)
+        return self.randrange(a, b + 1)
+
+    def choice[T](self, seq: Sequence[T]) -> T:
+        size = len(seq)
+        if size == 0:
+            raise IndexError("Cannot choose from an empty sequence")
+        return seq[self._below(size)]
+
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        below = self._below
+        for last in range(len(x) - 1, 0, -1):
+            other = below(last + 1)
+            x[last], x[other] = x[other], x[last]
+
+    def sample[T](self, population: Sequence[T], k: int, *, counts: Iterable[int] | None = None) -> list[T]:
+        if not isinstance(population, (list, tuple, range, str)):
+            from collections.abc import Sequence
+
+            if not isinstance(population, Sequence):
+                raise TypeError("Population must be a sequence.  For dicts or sets, use sorted(d).")
+        if counts is None:
+            return [population[position] for position in self._distinct_positions(len(population), k)]
+        from bisect import bisect_right
+        from itertools import accumulate
+
+        ends = list(accumulate(counts))
+        if len(ends) != len(population):
+            raise ValueError("The number of counts does not match the population")
+        total = ends[-1] if ends else 0
+        if not isinstance(total, int):
+            raise TypeError("Counts must be integers")
+        if total < 0:
+            raise ValueError("Counts must be non-negative")
+        return [population[bisect_right(ends, position)] for position in self._distinct_positions(total, k)]
+
+    def _distinct_positions(self, size: int, count: int) -> list[int]:
+        if not 0 <= count <= size:
+            raise ValueError("Sample larger than population or is negative")
+        if not isinstance(count, int):
+            raise TypeError(f"can't multiply sequence by non-int of type '{type(count).__name__}'")
+        # The choice between the two ways of drawing decides the sequence, so the threshold is CPython's.
+        table = 0
+        if count > 5:
+            table = 4
+            while table < 3 * count:
+                table *= 4
+        below = self._below
+        if size > 21 + table:
+            seen: dict[int, None] = {}
+            while len(seen) < count:
+                seen[below(size)] = None
+            return list(seen)
+        remaining = list(range(size))
+        positions = []
+        for left in range(size, size - count, -1):
+            slot = below(left)
+            positions.append(remaining[slot])
+            remaining[slot] = remaining[left - 1]
+        return positions
+
+    def choices[T](
+        self, population: Sequence[T], weights: Any = None, *, cum_weights: Any = None, k: int = 1
+    ) -> list[T]:
+        draw = self.random
+        size = len(population)
+        if weights is None and cum_weights is None:
+            return [population[int(draw() * size)] for _ in range(k)]
+        from bisect import bisect_right
+        from itertools import accumulate
+        from math import isfinite
+
+        if cum_weights is None:
+            if isinstance(weights, int):
+                raise TypeError(f"The number of choices must be a keyword argument: k={weights}")
+            cum_weights = list(accumulate(weights))
+        elif weights is not None:
+            raise TypeError("Cannot specify both weights and cumulative weights")
+        if len(cum_weights) != size:
+            raise ValueError("The number of weights does not match the population")
+        total = cum_weights[-1] + 0.0
+        if total <= 0.0:
+            raise ValueError("Total of weights must be greater than zero")
+        if not isfinite(total):
+            raise ValueError("Total of weights must be finite")
+        last = size - 1
+        return [population[bisect_right(cum_weights, draw() * total, 0, last)] for _ in range(k)]
+
+
+class SystemRandom(Random):
+    __module__ = "random"
+
+    def random(self) -> float:
+        return self.getrandbits(53) / _FLOAT_STEPS
+
+    def getrandbits(self, k: int) -> int:
+        if k < 0:
+            raise ValueError("number of bits must be non-negative")
+        return int.from_bytes(entropy((k + 7) // 8)) >> (-k % 8)
+
+    def randbytes(self, n: int) -> bytes:
+        return entropy(n)
+
+    def seed(self, a: object = None, version: int = 2) -> None:
+        """There is no state to seed."""
+
+    def getstate(self) -> Any:
+        raise NotImplementedError("System entropy source does not have state.")
+
+    def setstate(self, state: Any) -> None:
+        self.getstate()
