@@ -1,0 +1,195 @@
+"""Clocks, sleeping and broken-down times. The local zone is UTC."""
+
+from __future__ import annotations
+
+from _system import monotonic_ns, sleep_ns, wall_clock_ns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from datetime import timedelta
+    from typing import Any, Self
+
+timezone = 0
+altzone = 0
+daylight = 0
+tzname = ("UTC", "UTC")
+
+CLOCK_REALTIME = 0
+CLOCK_MONOTONIC = 1
+
+_FIELDS = ("tm_year", "tm_mon", "tm_mday", "tm_hour", "tm_min", "tm_sec", "tm_wday", "tm_yday", "tm_isdst")
+
+
+def _field(position: int) -> Any:
+    return property(lambda self: self[position])
+
+
+class struct_time(tuple[int, ...]):
+    n_fields = 11
+    n_sequence_fields = 9
+    n_unnamed_fields = 0
+    __match_args__ = _FIELDS
+    tm_year, tm_mon, tm_mday, tm_hour, tm_min, tm_sec, tm_wday, tm_yday, tm_isdst = map(_field, range(9))
+    tm_zone: str | None
+    tm_gmtoff: int | None
+
+    def __new__(cls, sequence: Iterable[Any]) -> Self:
+        values = tuple(sequence)
+        if not 9 <= len(values) <= 11:
+            bound = "at least 9" if len(values) < 9 else "at most 11"
+            raise TypeError(f"time.struct_time() takes an {bound}-sequence ({len(values)}-sequence given)")
+        self = super().__new__(cls, values[:9])
+        self.tm_zone, self.tm_gmtoff = (*values, None, None)[9:11]
+        return self
+
+    def __repr__(self) -> str:
+        return f"time.struct_time({', '.join([f'{name}={value!r}' for name, value in zip(_FIELDS, self)])})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return struct_time, ((*self, self.tm_zone, self.tm_gmtoff),)
+
+
+def time() -> float:
+    return wall_clock_ns() / 1e9
+
+
+def monotonic() -> float:
+    return monotonic_ns() / 1e9
+
+
+time_ns = wall_clock_ns
+perf_counter = monotonic
+perf_counter_ns = monotonic_ns
+_slept_ns = 0
+
+
+def process_time_ns() -> int:
+    """The sandbox has no processor clock, so this is the time not spent in `sleep`."""
+    return monotonic_ns() - _slept_ns
+
+
+def process_time() -> float:
+    return process_time_ns() / 1e9
+
+
+thread_time = process_time
+thread_time_ns = process_time_ns
+
+
+def clock_gettime_ns(clock: int, /) -> int:
+    if clock not in (CLOCK_REALTIME, CLOCK_MONOTONIC):
+        raise OSError(22, "Invalid argument")
+    return monotonic_ns() if clock else wall_clock_ns()
+
+
+def clock_gettime(clock: int, /) -> float:
+    return clock_gettime_ns(clock) / 1e9
+
+
+def sleep(seconds: float, /) -> None:
+    global _slept_ns
+    if not isinstance(seconds, (int, float)):
+        raise TypeError(f"'{type(seconds).__name__}' object cannot be interpreted as an integer")
+    if seconds != seconds:
+        raise ValueError("Invalid value NaN (not a number)")
+    if abs(seconds) > 9.2e9:
+        raise OverflowError("timestamp out of range for platform time_t")
+    if seconds < 0:
+        raise ValueError("sleep length must be non-negative")
+    started = monotonic_ns()
+    sleep_ns(-int(-seconds * 1e9 // 1))
+    _slept_ns += monotonic_ns() - started
+
+
+def _broken_down(seconds: float | None, zone: str) -> struct_time:
+    from datetime._civil import EPOCH, timestamp_micros
+    from datetime._format import time_tuple
+
+    if seconds is None:
+        seconds = time()
+    if isinstance(seconds, float) and abs(seconds) < 1e18:
+        seconds //= 1
+    return time_tuple(EPOCH + timestamp_micros(seconds), 0, zone, 0)
+
+
+def gmtime(seconds: float | None = None, /) -> struct_time:
+    return _broken_down(seconds, "GMT")
+
+
+def localtime(seconds: float | None = None, /) -> struct_time:
+    return _broken_down(seconds, "UTC")
+
+
+def _nine_numbers(fields: tuple[int, ...], caller: str) -> list[int]:
+    from operator import index
+
+    if not isinstance(fields, tuple):
+        raise TypeError("Tuple or struct_time argument required")
+    if len(fields) != 9:
+        raise TypeError(f"{caller}(): illegal time tuple argument")
+    return [index(field) for field in fields]
+
+
+def mktime(fields: tuple[int, ...], /) -> float:
+    from datetime._civil import EPOCH_DAY, to_ordinal
+
+    year, month, day, hour, minute, second = _nine_numbers(fields, "mktime")[:6]
+    days = to_ordinal(year + (month - 1) // 12, (month - 1) % 12 + 1, day) - EPOCH_DAY
+    return float(days * 86400 + hour * 3600 + minute * 60 + second)
+
+
+class _TupleZone:
+    """The zone that a time tuple names, in the shape that the formatter asks of a datetime."""
+
+    def __init__(self, fields: tuple[int, ...]) -> None:
+        self.fields = fields
+
+    def utcoffset(self) -> timedelta | None:
+        from datetime import timedelta
+
+        return None if self.fields[8] < 0 else timedelta(seconds=getattr(self.fields, "tm_gmtoff", 0) or 0)
+
+    def tzname(self) -> str:
+        return getattr(self.fields, "tm_zone", None) or ("" if self.fields[8] < 0 else "UTC")
+
+
+def _render(format: str, fields: tuple[int, ...], caller: str) -> str:
+    from datetime._civil import to_ordinal
+    from datetime._format import Fields, render_fields
+
+    year, month, day, hour, minute, second, weekday, year_day, _ = _nine_numbers(fields, caller)
+    for name, value, highest in (
+        ("month", month, 12),
+        ("day of month", day, 31),
+        ("hour", hour, 23),
+        ("minute", minute, 59),
+        ("seconds", second, 61),
+        ("day of year", year_day, 366),
+    ):
+        if not 0 <= value <= highest:
+            raise ValueError(f"{name} out of range")
+    at = Fields(year, month or 1, day or 1, to_ordinal(year, 1, year_day or 1), 0, _TupleZone(fields))
+    at.hour, at.minute, at.second, at.weekday = hour, minute, second, weekday % 7
+    return render_fields(format, at)
+
+
+def strftime(format: str, fields: tuple[int, ...] | None = None, /) -> str:
+    if isinstance(format, str):
+        # Only `datetime` knows these two directives; here they stand for themselves.
+        format = "%%".join([part.replace("%f", "%%f").replace("%:z", "%%:z") for part in format.split("%%")])
+    return _render(format, localtime() if fields is None else fields, "strftime")
+
+
+def asctime(fields: tuple[int, ...] | None = None, /) -> str:
+    return _render("%a %b %e %H:%M:%S %Y", localtime() if fields is None else fields, "asctime")
+
+
+def ctime(seconds: float | None = None, /) -> str:
+    return asctime(localtime(seconds))
+
+
+def strptime(text: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> struct_time:
+    from datetime._parse import parse_time_tuple
+
+    return struct_time(parse_time_tuple(text, format))
