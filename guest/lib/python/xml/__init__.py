@@ -1,0 +1,3 @@
+"""XML processing. Only `xml.etree.ElementTree` exists."""
+
+from __future__ import annotations

@@ -1,0 +1,3 @@
+"""XML as a tree of elements."""
+
+from __future__ import annotations
