@@ -18,8 +18,6 @@ tzname = ("UTC", "UTC")
 CLOCK_REALTIME = 0
 CLOCK_MONOTONIC = 1
 
-_FIELDS = ("tm_year", "tm_mon", "tm_mday", "tm_hour", "tm_min", "tm_sec", "tm_wday", "tm_yday", "tm_isdst")
-
 
 def _field(position: int) -> Any:
     return property(lambda self: self[position])
@@ -29,7 +27,7 @@ class struct_time(tuple[int, ...]):
     n_fields = 11
     n_sequence_fields = 9
     n_unnamed_fields = 0
-    __match_args__ = _FIELDS
+    __match_args__ = ("tm_year", "tm_mon", "tm_mday", "tm_hour", "tm_min", "tm_sec", "tm_wday", "tm_yday", "tm_isdst")
     tm_year, tm_mon, tm_mday, tm_hour, tm_min, tm_sec, tm_wday, tm_yday, tm_isdst = map(_field, range(9))
     tm_zone: str | None
     tm_gmtoff: int | None
@@ -44,7 +42,7 @@ class struct_time(tuple[int, ...]):
         return self
 
     def __repr__(self) -> str:
-        return f"time.struct_time({', '.join([f'{name}={value!r}' for name, value in zip(_FIELDS, self)])})"
+        return f"time.struct_time({', '.join([f'{name}={value!r}' for name, value in zip(self.__match_args__, self)])})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return struct_time, ((*self, self.tm_zone, self.tm_gmtoff),)
@@ -85,6 +83,15 @@ def clock_gettime_ns(clock: int, /) -> int:
 
 def clock_gettime(clock: int, /) -> float:
     return clock_gettime_ns(clock) / 1e9
+
+
+def get_clock_info(name: str, /) -> Any:
+    from types import SimpleNamespace
+
+    if name not in ("time", "monotonic", "perf_counter", "process_time", "thread_time"):
+        raise ValueError("unknown clock")
+    wall = name == "time"
+    return SimpleNamespace(adjustable=wall, implementation="host", monotonic=not wall, resolution=1e-9)
 
 
 def sleep(seconds: float, /) -> None:

@@ -73,7 +73,7 @@ class ZoneInfo(tzinfo):
     def key(self) -> str:
         return self._key
 
-    def _rule(self, moment: datetime | None) -> tuple[int, int, str, int] | None:
+    def _rule(self, moment: Any) -> tuple[int, int, str, int] | None:
         if moment is not None:
             return _zones.at_local(self._key, (moment._stamp - EPOCH) // SECOND, moment._fold)
         # Without a date only a zone that never changed has an answer; the others began on local mean time.
@@ -92,7 +92,7 @@ class ZoneInfo(tzinfo):
         rule = self._rule(dt)
         return None if rule is None else rule[2]
 
-    def fromutc(self, dt: datetime, /) -> datetime:
+    def fromutc(self, dt: Any, /) -> datetime:
         check_fromutc(self, dt)
         offset, _, _, fold = _zones.at_utc(self._key, (dt._stamp - EPOCH) // SECOND)
         return moment_at(type(dt), dt._stamp + offset * SECOND, self, int(fold))

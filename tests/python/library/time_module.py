@@ -24,3 +24,4 @@ attempt(
     lambda: time.strftime("%Y", (2024, 13, 1, 0, 0, 0, 0, 1, 0)),
     lambda: time.struct_time((1,)),
 )
+print(time.get_clock_info("monotonic").monotonic, time.get_clock_info("time").adjustable)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     _ISO_YEAR,
     _ISO_WEEK,
 ) = range(17)
+_AND_WEEKDAY = "and a weekday directive ('%A', '%a', '%w', or '%u')."
 _UNFILLED: list[Any] = [1900, 1, 1, 0, 0, 0, 0] + [None] * 10
 
 
@@ -165,15 +166,11 @@ def _indirect_ordinal(slots: list[Any], has_year: bool) -> int | None:
                 "Day of the year directive '%j' is not compatible with ISO year directive '%G'. Use '%Y' instead."
             )
         if slots[_ISO_WEEK] is None or weekday is None:
-            raise ValueError(
-                "ISO year directive '%G' must be used with the ISO week directive '%V' and a weekday directive ('%A', '%a', '%w', or '%u')."
-            )
+            raise ValueError("ISO year directive '%G' must be used with the ISO week directive '%V' " + _AND_WEEKDAY)
         return ordinal_of_iso_week(slots[_ISO_YEAR], slots[_ISO_WEEK], weekday + 1)
     if slots[_ISO_WEEK] is not None:
         if not has_year or weekday is None:
-            raise ValueError(
-                "ISO week directive '%V' must be used with the ISO year directive '%G' and a weekday directive ('%A', '%a', '%w', or '%u')."
-            )
+            raise ValueError("ISO week directive '%V' must be used with the ISO year directive '%G' " + _AND_WEEKDAY)
         raise ValueError(
             "ISO week directive '%V' is incompatible with the year directive '%Y'. Use the ISO year '%G' instead."
         )

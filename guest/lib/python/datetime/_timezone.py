@@ -86,7 +86,7 @@ class tzinfo:
         return standard + saving
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arguments = getattr(self, "__getinitargs__", tuple)()
+        arguments: Any = getattr(self, "__getinitargs__", tuple)()
         return type(self), arguments, getattr(self, "__dict__", None) or None
 
 

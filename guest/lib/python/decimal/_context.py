@@ -188,7 +188,7 @@ ExtendedContext = _template(9, ROUND_HALF_EVEN, 0)
 
 
 class _Active:
-    """The current context. It is copied from `DefaultContext` on first use, which a program may have changed by then."""
+    """The current context. It is copied on first use from `DefaultContext`, which a program may change first."""
 
     __slots__ = ("context", "status")
     context: Context

@@ -20,7 +20,10 @@ _OPERATIONS = (
     "multiply next_minus next_plus next_toward normalize number_class plus quantize remainder remainder_near rotate "
     "same_quantum scaleb shift sqrt subtract to_eng_string to_sci_string to_integral_exact to_integral_value"
 ).split()
-_CONTEXT_FREE = "canonical copy_abs copy_negate copy_sign is_canonical is_finite is_infinite is_nan is_qnan is_signed is_snan is_zero".split()
+_CONTEXT_FREE = (
+    "canonical copy_abs copy_negate copy_sign is_canonical is_finite is_infinite "
+    "is_nan is_qnan is_signed is_snan is_zero"
+).split()
 
 
 def create_decimal(context: Context, num: Any = "0", /) -> Decimal:

@@ -89,7 +89,7 @@ def _comparison(holds: Callable[[Any, Any], Any]) -> Any:
         if type(other) is Fraction:
             return holds(self._numerator * other._denominator, other._numerator * self._denominator)
         if type(other) is int or isinstance(other, Rational):
-            return holds(self._numerator * other.denominator, other.numerator * self._denominator)
+            return holds(self._numerator * int(other.denominator), int(other.numerator) * self._denominator)
         if isinstance(other, float):
             return holds(self, Fraction(other)) if other - other == 0 else holds(0.0, other)
         if holds is operator.eq and isinstance(other, Complex) and other.imag == 0:
@@ -128,8 +128,8 @@ class Fraction:
             if not (isinstance(numerator, Rational) and isinstance(denominator, Rational)):
                 raise TypeError("both arguments should be Rational instances")
             numerator, denominator = (
-                numerator.numerator * denominator.denominator,
-                denominator.numerator * numerator.denominator,
+                int(numerator.numerator) * int(denominator.denominator),
+                int(denominator.numerator) * int(numerator.denominator),
             )
         if not denominator:
             raise ZeroDivisionError(f"Fraction({numerator}, 0)")

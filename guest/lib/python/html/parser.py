@@ -11,7 +11,10 @@ from . import unescape
 __all__ = ["HTMLParser"]
 
 _TAG_NAME = r"[^\t\n\r\f />]*"
-_ATTRIBUTE = r"""[\t\n\r\f /]*([^\t\n\r\f />][^\t\n\r\f />=]*)(?:[\t\n\r\f ]*(=)[\t\n\r\f ]*("[^"]*"?|'[^']*'?|[^\t\n\r\f >]*))?"""
+_ATTRIBUTE = (
+    r"[\t\n\r\f /]*([^\t\n\r\f />][^\t\n\r\f />=]*)"
+    r"""(?:[\t\n\r\f ]*(=)[\t\n\r\f ]*("[^"]*"?|'[^']*'?|[^\t\n\r\f >]*))?"""
+)
 _TAG_END = r"[\t\n\r\f /]*>"
 _REFERENCE = r"&(?:#([0-9]+|[xX][0-9a-fA-F]+)|([a-zA-Z][-.a-zA-Z0-9]*));?"
 

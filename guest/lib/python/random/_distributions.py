@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
 
 class Distributions:
-    __slots__ = ()
     gauss_next: float | None
 
     if TYPE_CHECKING:

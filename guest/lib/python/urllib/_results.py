@@ -63,7 +63,7 @@ class _Located(_Parts):
 
 
 def _text_and_bytes(name: str, fields: str, behaviour: type) -> tuple[Any, Any]:
-    bases: Any = (namedtuple(name, fields), behaviour)  # type: ignore[misc]
+    bases: Any = (namedtuple(name, fields), behaviour)
     text: Any = type(name, bases, {"__slots__": (), "__module__": "urllib.parse", "encode": _encode})
     binary: Any = type(name + "Bytes", bases, {"__slots__": (), "__module__": "urllib.parse", "decode": _decode})
     text._counterpart, binary._counterpart = binary, text

@@ -1,0 +1,1 @@
+from python._chunk_reader import ChunkReader as ChunkReader

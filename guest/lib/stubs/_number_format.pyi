@@ -1,0 +1,1 @@
+from python._number_format import Spec as Spec
