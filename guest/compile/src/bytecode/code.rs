@@ -124,13 +124,17 @@ pub enum Constant {
     Bool(bool),
     Int(i64),
     /// Digits alone: no sign, prefix or underscore.
-    BigInt { digits: String, radix: u32 },
+    BigInt {
+        digits: String,
+        radix: u32,
+    },
     Float(f64),
     Imaginary(f64),
     /// Lone surrogates are held as [`crate::code_point`] describes.
     Str(String),
     Bytes(Vec<u8>),
     Tuple(Vec<Constant>),
+    /// To iterate in CPython's order, build a set of these, then another from that one's items.
     FrozenSet(Vec<Constant>),
 }
 

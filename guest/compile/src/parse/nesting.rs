@@ -5,7 +5,8 @@ use ruff_python_parser::{Mode, lexer};
 use rustc_hash::FxHashSet;
 
 /// The parser's recursion, in which operators of rising precedence count too, whatever limit was asked for.
-const MAX_RECURSION: u32 = 600;
+/// A level takes about 2 KiB of stack.
+const MAX_RECURSION: u32 = 420;
 /// The height of the tree. Only dropping it recurses along flat chains such as `a + b + c`.
 const MAX_HEIGHT: u32 = 4000;
 const PRECEDENCE_LEVELS: u32 = 10;
@@ -34,6 +35,9 @@ struct Item {
     medium: u32,
     /// Signs, `await` and `**`, which reach to the next binary operator.
     tight: u32,
+    /// Finished operands. The operator after each may bind tighter than the last.
+    operands: u32,
+    /// Arithmetic operators, each of which makes the tree taller.
     operators: u32,
     /// The height of the current operand with its attributes, calls and subscripts.
     operand: u32,
@@ -46,7 +50,7 @@ impl Group {
     }
 
     fn recursion(&self) -> u32 {
-        self.outer_recursion + self.prefixes() + self.item.operators.min(PRECEDENCE_LEVELS)
+        self.outer_recursion + self.prefixes() + self.item.operands.min(PRECEDENCE_LEVELS)
     }
 
     fn prefixes(&self) -> u32 {
@@ -60,6 +64,7 @@ impl Group {
     fn end_operand(&mut self) {
         self.item.tallest_operand = self.item.tallest_operand.max(std::mem::take(&mut self.item.operand));
         self.item.tight = 0;
+        self.item.operands += 1;
     }
 
     fn take(&mut self, token: Token, follows_operand: bool) {
@@ -133,7 +138,9 @@ pub fn measure(source: &str, max_nesting: u32) -> Shape {
             _ if group.closer == Some(token) => {
                 let height = group.height();
                 group = outer.pop().unwrap_or_default();
-                group.item.operand = group.item.operand.max(height) + 1;
+                // Only calls and subscripts wrap what comes before them.
+                let wraps = u32::from(matches!(token, Token::Rpar | Token::Rsqb));
+                group.item.operand = (group.item.operand + wraps).max(height + 1);
             }
             _ => group.take(token, follows_operand),
         }
