@@ -125,7 +125,12 @@ pub fn docstring(node: &ExprStringLiteral, source: &str) -> String {
     let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let mut lines = text.split_inclusive('\n');
     let mut cleaned = lines.next().unwrap_or("").trim_start_matches(' ').to_owned();
-    let margin = lines.clone().filter(|line| line.trim_start_matches(' ') != "\n").map(indentation).min().unwrap_or(0);
+    let margin = lines
+        .clone()
+        .filter(|line| !matches!(line.trim_start_matches(' '), "" | "\n"))
+        .map(indentation)
+        .min()
+        .unwrap_or(0);
     cleaned.extend(lines.map(|line| &line[indentation(line).min(margin)..]));
     cleaned
 }

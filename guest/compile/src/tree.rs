@@ -1,6 +1,6 @@
 //! Questions about the syntax tree that several passes ask.
 
-use ruff_python_ast::{Expr, ExprStringLiteral, Number, Parameter, Parameters, Stmt};
+use ruff_python_ast::{Expr, ExprStringLiteral, Number, Parameter, Parameters, Stmt, StmtImportFrom};
 use ruff_text_size::TextSize;
 
 /// The operand on the left of an operator, attribute, subscript or call.
@@ -82,6 +82,6 @@ pub fn is_integer(expr: &Expr) -> bool {
     matches!(expr, Expr::NumberLiteral(node) if matches!(node.value, Number::Int(_)))
 }
 
-pub fn is_future(import: &ruff_python_ast::StmtImportFrom) -> bool {
+pub fn is_future(import: &StmtImportFrom) -> bool {
     import.level == 0 && import.module.as_ref().is_some_and(|module| module.as_str() == "__future__")
 }

@@ -3,9 +3,10 @@
 use ruff_python_ast::{BoolOp, Expr, ExprAttribute, ExprBoolOp, ExprIf, ExprSlice, ExprSubscript, UnaryOp};
 
 use super::Generator;
+use super::assemble::Label;
 use super::pools::Access;
 use crate::bytecode::{Constant, Delegation, Op, Reg};
-use crate::{fold, tree};
+use crate::{CompileError, fold, tree};
 
 impl<'a> Generator<'a> {
     /// Evaluates into a new temporary.
@@ -99,7 +100,7 @@ impl<'a> Generator<'a> {
                 self.deliver(first, dst);
             }
             _ => {
-                let _ = self.unit.error.set(crate::CompileError::syntax("invalid syntax", expr));
+                let _ = self.unit.error.set(CompileError::syntax("invalid syntax", expr));
             }
         }
     }
@@ -196,7 +197,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Jumps with the value in `src` if its truth is `when`. In `a and b or c`, a false `a` is tested only once.
-    fn exit_early(&mut self, value: &'a Expr, when: bool, src: Reg, end: super::assemble::Label) {
+    fn exit_early(&mut self, value: &'a Expr, when: bool, src: Reg, end: Label) {
         if let Expr::BoolOp(inner) = value
             && let Some((last, others)) = inner.values.split_last()
         {

@@ -4,7 +4,7 @@ use ruff_python_ast::Expr;
 
 use super::pools::Access;
 use super::{Generator, NAMESPACE};
-use crate::bytecode::{Constant, Op, Reg, Storage, Variable};
+use crate::bytecode::{Constant, Op, Reg, ScopeKind, Storage, Variable};
 use crate::scope::{Namespace, Place, VariableId};
 
 impl Generator<'_> {
@@ -167,7 +167,7 @@ impl Generator<'_> {
     /// The namespace as intrinsics take it, with `None` for the globals.
     pub(super) fn push_namespace(&mut self) -> Reg {
         match self.code.scope {
-            crate::bytecode::ScopeKind::Namespace => self.copy_to_temporary(NAMESPACE),
+            ScopeKind::Namespace => self.copy_to_temporary(NAMESPACE),
             _ => self.push_constant(Constant::None),
         }
     }
