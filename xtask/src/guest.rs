@@ -12,9 +12,6 @@ use crate::{output_of, snapshot};
 const SHIPPED: &str = "host/guest/guest.wasm";
 const TARGET: &str = "wasm32-wasip2";
 
-/// The interpreter guards its depth against this size. The stack comes first, so an overflow traps.
-const STACK_SIZE: usize = 4 << 20;
-
 pub fn ship(root: &Path, quick: bool) -> Result<()> {
     let component = build(root, quick)?;
     let path = root.join(SHIPPED);
@@ -66,11 +63,7 @@ fn compile(root: &Path, quick: bool) -> Result<Vec<u8>> {
 }
 
 fn flags(root: &Path) -> Result<Vec<String>> {
-    let mut flags = vec![
-        "-Ctarget-feature=+simd128".to_owned(),
-        format!("-Clink-arg=-zstack-size={STACK_SIZE}"),
-        "-Clink-arg=--stack-first".to_owned(),
-    ];
+    let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
     let mut remap = |from: &Path, to: &str| flags.push(format!("--remap-path-prefix={}={to}", from.display()));
     remap(root, "/fuelbox");
     let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
