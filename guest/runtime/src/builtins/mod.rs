@@ -1,0 +1,24 @@
+//! The `builtins` module.
+
+use crate::prelude::*;
+use crate::{object, types};
+
+#[rustfmt::skip]
+pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
+    .functions(&[
+    ])
+    .classes(&[
+        &object::OBJECT,
+        &object::TYPE,
+        &types::descriptor::CLASS_METHOD,
+        &types::descriptor::PROPERTY,
+        &types::descriptor::STATIC_METHOD,
+        &types::dict::DICT,
+        &types::float::FLOAT,
+        &types::int::BOOL,
+        &types::int::INT,
+        &types::list::LIST,
+        &types::slice::SLICE,
+        &types::str::STR,
+        &types::tuple::TUPLE,
+    ]);

@@ -1,0 +1,313 @@
+//! The storage of `str`: UTF-8, with constant-time indexing by code point.
+
+use std::cell::{Cell, OnceCell};
+use std::mem::ManuallyDrop;
+use std::ops::{Deref, Range};
+
+use super::{Global, Ref, Trace, Value};
+
+/// Up to this many bytes live in the object's own allocation.
+const INLINE: usize = 400;
+/// A long non-ASCII string records the byte offset of one character in this many.
+const STRIDE: usize = 32;
+
+/// Dereferences to `&str`, so `len()` counts bytes; Python's length is [`Str::char_count`].
+pub struct Str {
+    bytes: *mut u8,
+    len: u32,
+    /// Zero if the bytes are inline or there are none.
+    capacity: u32,
+    chars: u32,
+    /// Zero until it is needed.
+    hash: Cell<u32>,
+    #[expect(clippy::box_collection, reason = "one word, since few strings have it")]
+    offsets: OnceCell<Box<Vec<u32>>>,
+}
+
+impl Trace for Str {
+    const HOLDS_VALUES: bool = false;
+}
+
+/// The empty string and those of one ASCII character, so that indexing and iterating allocate nothing.
+static SHORTEST: Global<[OnceCell<Ref<Str>>; 129]> = Global::new([const { OnceCell::new() }; 129]);
+
+#[inline]
+fn count_chars(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
+}
+
+/// `memcpy` leaves the sandbox for a call into the host, which is slow for a few bytes.
+#[inline(always)]
+unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
+    let (source, len) = (from.as_ptr(), from.len());
+    // SAFETY: the caller gives room for `len` bytes, and each access below stays inside both ranges.
+    unsafe {
+        let word = |at: usize| to.add(at).cast::<u64>().write_unaligned(source.add(at).cast::<u64>().read_unaligned());
+        let half = |at: usize| to.add(at).cast::<u32>().write_unaligned(source.add(at).cast::<u32>().read_unaligned());
+        match len {
+            0 => {}
+            1..4 => [0, len / 2, len - 1].into_iter().for_each(|at| *to.add(at) = *source.add(at)),
+            4..8 => [0, len - 4].into_iter().for_each(half),
+            8..=16 => [0, len - 8].into_iter().for_each(word),
+            17..=32 => [0, 8, len - 16, len - 8].into_iter().for_each(word),
+            _ => to.copy_from_nonoverlapping(source, len),
+        }
+    }
+}
+
+impl Str {
+    pub fn new(text: &str) -> Ref<Self> {
+        match *text.as_bytes() {
+            [] => Self::shortest(128, text),
+            [byte] => Self::shortest(byte, text),
+            _ => Self::join_counted(&[text], text.len(), count_chars(text)),
+        }
+    }
+
+    #[inline]
+    pub fn from_char(character: char) -> Ref<Self> {
+        match SHORTEST[..128].get(character as usize).and_then(OnceCell::get) {
+            Some(known) => known.clone(),
+            None => Self::new(character.encode_utf8(&mut [0; 4])),
+        }
+    }
+
+    /// Takes over the buffer of a long string.
+    pub fn from_string(text: String) -> Ref<Self> {
+        if text.len() <= INLINE { Self::new(&text) } else { Ref::new(Self::owning(text)) }
+    }
+
+    /// The payload for an instance of a subclass.
+    pub fn owning(mut text: String) -> Self {
+        text.shrink_to_fit();
+        let chars = count_chars(&text);
+        Self::from_buffer(text, chars)
+    }
+
+    fn from_buffer(text: String, chars: usize) -> Self {
+        let mut bytes = ManuallyDrop::new(text.into_bytes());
+        let capacity = u32::try_from(bytes.capacity()).unwrap_or_else(|_| crate::limits::exceed_memory());
+        Self::from_parts(bytes.as_mut_ptr(), bytes.len(), capacity, chars)
+    }
+
+    #[inline(always)]
+    fn from_parts(bytes: *mut u8, len: usize, capacity: u32, chars: usize) -> Self {
+        Self { bytes, len: len as u32, capacity, chars: chars as u32, hash: Cell::new(0), offsets: OnceCell::new() }
+    }
+
+    #[inline]
+    fn shortest(index: u8, text: &str) -> Ref<Self> {
+        SHORTEST[usize::from(index)].get_or_init(|| Self::join_counted(&[text], text.len(), text.len())).clone()
+    }
+
+    /// `len` is the total length of the parts.
+    #[inline]
+    fn join_counted<'a>(parts: impl IntoIterator<Item = &'a &'a str>, len: usize, chars: usize) -> Ref<Self> {
+        Self::build(parts.into_iter().copied(), len, chars)
+    }
+
+    #[inline]
+    fn build<'a>(parts: impl Iterator<Item = &'a str>, len: usize, chars: usize) -> Ref<Self> {
+        if len > INLINE {
+            crate::limits::check_size(len as u64, 1);
+            let mut text = String::with_capacity(len);
+            parts.for_each(|part| text.push_str(part));
+            return Ref::new(Self::from_buffer(text, chars));
+        }
+        Ref::with_tail(len, |bytes| {
+            let mut written = 0;
+            for part in parts {
+                assert!(part.len() <= len - written);
+                // SAFETY: checked just above.
+                unsafe { copy_bytes(part.as_bytes(), bytes.add(written)) };
+                written += part.len();
+            }
+            Self::from_parts(bytes, written, 0, chars)
+        })
+    }
+
+    /// Joins strings in one allocation, without scanning them.
+    #[inline]
+    pub fn concat<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Ref<Self> {
+        let (len, chars) = parts.clone().fold((0usize, 0usize), |sum, part| {
+            (sum.0.saturating_add(part.len()), sum.1.wrapping_add(part.char_count()))
+        });
+        Self::build(parts.map(Self::as_str), len, chars)
+    }
+
+    /// A new string of `part`, which is a slice of this one. Needs no scan if this one is ASCII.
+    #[inline]
+    pub fn part(&self, part: &str) -> Ref<Self> {
+        debug_assert!(!self.is_ascii() || part.is_ascii());
+        if self.is_ascii() && part.len() > 1 {
+            Self::join_counted(&[part], part.len(), part.len())
+        } else {
+            Self::new(part)
+        }
+    }
+
+    #[inline(always)]
+    pub fn as_str(&self) -> &str {
+        // SAFETY: the bytes are UTF-8, and live as long as this string.
+        unsafe { std::str::from_utf8_unchecked(std::slice::from_raw_parts(self.bytes, self.len as usize)) }
+    }
+
+    #[inline(always)]
+    pub fn char_count(&self) -> usize {
+        self.chars as usize
+    }
+
+    /// Takes constant time.
+    #[inline(always)]
+    pub fn is_ascii(&self) -> bool {
+        self.len == self.chars
+    }
+
+    /// Where a character starts; the length in bytes for any index past the end.
+    #[inline]
+    pub fn byte_offset(&self, index: usize) -> usize {
+        if index >= self.char_count() {
+            self.len()
+        } else if self.is_ascii() {
+            index
+        } else {
+            let start = if index < STRIDE { 0 } else { self.offsets()[index / STRIDE] as usize };
+            start + self[start..].char_indices().nth(index % STRIDE).map_or(0, |(offset, _)| offset)
+        }
+    }
+
+    /// How many characters come before a byte offset.
+    #[inline]
+    pub fn char_index(&self, offset: usize) -> usize {
+        if self.is_ascii() {
+            offset
+        } else if offset < 4 * STRIDE {
+            self[..offset].chars().count()
+        } else {
+            let offsets = self.offsets();
+            let block = offsets.partition_point(|&start| start as usize <= offset) - 1;
+            block * STRIDE + self[offsets[block] as usize..offset].chars().count()
+        }
+    }
+
+    fn offsets(&self) -> &[u32] {
+        self.offsets.get_or_init(|| Box::new(self.char_indices().step_by(STRIDE).map(|(at, _)| at as u32).collect()))
+    }
+
+    #[inline]
+    pub fn char_at(&self, index: usize) -> Option<char> {
+        if self.is_ascii() {
+            self.as_bytes().get(index).map(|&byte| byte.into())
+        } else {
+            self[self.byte_offset(index)..].chars().next()
+        }
+    }
+
+    /// The characters in a range, which is clamped to the string.
+    #[inline]
+    pub fn char_slice(&self, range: Range<usize>) -> &str {
+        &self[self.byte_offset(range.start)..self.byte_offset(range.end.max(range.start))]
+    }
+
+    #[inline(always)]
+    pub fn hash(&self) -> u32 {
+        if self.hash.get() == 0 {
+            self.hash.set(hash_bytes(self.as_bytes()));
+        }
+        self.hash.get()
+    }
+
+    /// Compares a word at a time, which beats a call to `memcmp` on the short strings that are usual.
+    #[inline]
+    pub fn equals(&self, other: &Self) -> bool {
+        if self.len != other.len {
+            return false;
+        }
+        let ((words, rest), (other_words, other_rest)) = (self.as_bytes().as_chunks(), other.as_bytes().as_chunks());
+        words.iter().zip(other_words).all(|(a, b)| u64::from_ne_bytes(*a) == u64::from_ne_bytes(*b))
+            && rest.iter().zip(other_rest).all(|(a, b)| a == b)
+    }
+
+    /// Takes the bytes as a growable buffer, leaving this string to be overwritten without a drop.
+    unsafe fn take_buffer(&mut self, spare: usize) -> String {
+        if self.capacity == 0 {
+            let mut text = String::with_capacity((self.len() + spare) * 3 / 2);
+            text.push_str(self);
+            return text;
+        }
+        // SAFETY: these are the parts of a `String`.
+        unsafe { String::from_raw_parts(self.bytes, self.len(), self.capacity as usize) }
+    }
+}
+
+impl Value {
+    /// Appends in place if this is the only reference to a `str` that is long enough to gain by it.
+    pub(crate) fn try_append(&mut self, more: &Str) -> bool {
+        let Some(text) = self.exact::<Str>().filter(|text| text.len() > 64 && self.reference_count() == 1) else {
+            return false;
+        };
+        crate::limits::check_size(text.len() as u64 + more.len() as u64, 1);
+        // SAFETY: this is the only reference, and it is borrowed mutably, so `more` is another string.
+        unsafe {
+            let text = &mut *text.payload();
+            let (chars, offsets) = (text.char_count(), text.offsets.take());
+            let mut buffer = text.take_buffer(more.len());
+            if buffer.capacity() - buffer.len() < more.len() {
+                buffer.reserve_exact(more.len() + buffer.len() / 4);
+            }
+            let old_len = buffer.len();
+            buffer.push_str(more);
+            std::ptr::write(text, Str::from_buffer(buffer, chars + more.char_count()));
+            if let Some(mut offsets) = offsets {
+                let marks = more.char_indices().skip(chars.next_multiple_of(STRIDE) - chars).step_by(STRIDE);
+                offsets.extend(marks.map(|(at, _)| (old_len + at) as u32));
+                text.offsets = offsets.into();
+            }
+        }
+        true
+    }
+
+    /// The text of a `str` or of an instance of a subclass.
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        self.downcast::<Str>().map(|text| text.as_str())
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    #[inline(always)]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl std::fmt::Display for Ref<Str> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+impl Drop for Str {
+    #[inline]
+    fn drop(&mut self) {
+        if self.capacity != 0 {
+            // SAFETY: these are the parts of a `String`.
+            drop(unsafe { Vec::from_raw_parts(self.bytes, 0, self.capacity as usize) });
+        }
+    }
+}
+
+/// Never zero. It has no secret seed, so that fuel is repeatable; fuel also bounds what collisions can cost.
+pub fn hash_bytes(bytes: &[u8]) -> u32 {
+    let mix = |state: u64, word: u64| (state.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let (words, rest) = bytes.as_chunks();
+    let state = words.iter().fold(bytes.len() as u64, |state, word| mix(state, u64::from_le_bytes(*word)));
+    let last = match (rest.first_chunk(), rest.last_chunk()) {
+        (Some(&low), Some(&high)) => u64::from(u32::from_le_bytes(low)) << 32 | u64::from(u32::from_le_bytes(high)),
+        _ => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    let state = mix(state, last);
+    ((mix(0, state ^ state >> 32) >> 32) as u32).max(1)
+}

@@ -1,0 +1,149 @@
+//! The one argument binder that all builtins share.
+
+use crate::prelude::*;
+
+/// Made by the `natives` macro.
+pub struct Signature {
+    pub owner: &'static str,
+    pub name: &'static str,
+    pub parameters: &'static [&'static str],
+    /// One bit for each parameter.
+    pub required: u32,
+    pub has_receiver: bool,
+    /// How many parameters can be given by position.
+    pub positional: usize,
+    /// The first that can be given by name.
+    pub first_named: usize,
+    pub takes_rest: bool,
+    pub takes_keywords: bool,
+}
+
+/// Which parameter a value is being converted for.
+#[derive(Clone, Copy)]
+pub struct Place(&'static Signature, usize);
+
+#[doc(hidden)]
+#[cold]
+pub fn bound_earlier() -> ! {
+    unreachable!("the binder fills every required parameter")
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+impl Signature {
+    #[inline(always)]
+    pub fn place(&'static self, index: usize) -> Place {
+        Place(self, index)
+    }
+
+    #[inline(never)]
+    pub fn bind<'a>(&self, values: &'a [Value], names: &'a [Value], slots: &mut [Option<&'a Value>]) -> PyResult<()> {
+        let args = Args::with_keywords(values, names);
+        let given = args.positional();
+        if !names.is_empty() && !self.takes_keywords && self.first_named == self.parameters.len() {
+            bail!(TypeError, "{}() takes no keyword arguments", self.full_name());
+        }
+        if given.len() > self.positional && !self.takes_rest {
+            return Err(self.wrong_count(given.len()));
+        }
+        for (slot, value) in slots[..self.positional].iter_mut().zip(given) {
+            *slot = Some(value);
+        }
+        for (name, value) in args.keywords().filter(|_| !self.takes_keywords) {
+            let name = name.as_str().unwrap_or_default();
+            let Some(index) = (self.first_named..slots.len()).find(|&index| self.parameters[index] == name) else {
+                bail!(TypeError, "{}() got an unexpected keyword argument '{name}'", self.short_name());
+            };
+            if slots[index].replace(value).is_some() {
+                let (function, position) = (self.short_name(), self.position(index));
+                bail!(TypeError, "argument for {function}() given by name ('{name}') and position ({position})");
+            }
+        }
+        match (0..slots.len()).find(|&index| slots[index].is_none() && self.required >> index & 1 == 1) {
+            None => Ok(()),
+            Some(index) if index < self.first_named => Err(self.wrong_count(given.len())),
+            Some(index) => {
+                let (function, name, position) = (self.short_name(), self.parameters[index], self.position(index));
+                bail!(TypeError, "{function}() missing required argument '{name}' (pos {position})")
+            }
+        }
+    }
+
+    fn position(&self, index: usize) -> usize {
+        index + 1 - usize::from(self.has_receiver)
+    }
+
+    fn is_constructor(&self) -> bool {
+        matches!(self.name, "__new__" | "__init__")
+    }
+
+    fn short_name(&self) -> &'static str {
+        if self.is_constructor() { self.owner } else { self.name }
+    }
+
+    fn full_name(&self) -> String {
+        if self.owner.is_empty() || self.is_constructor() {
+            self.short_name().to_owned()
+        } else {
+            format!("{}.{}", self.owner, self.name)
+        }
+    }
+
+    #[cold]
+    fn wrong_count(&self, given: usize) -> Raised {
+        let receiver = usize::from(self.has_receiver);
+        let Some(given) = given.checked_sub(receiver) else {
+            return error!(TypeError, "unbound method {}.{}() needs an argument", self.owner, self.name);
+        };
+        let name = self.short_name();
+        let most = self.positional - receiver;
+        let least = (self.required & ((1 << self.first_named) - 1)).count_ones() as usize - receiver;
+        let count = if given < least { least } else { most };
+        let (s, exact) = (plural(count), least == most && !self.takes_rest);
+        if self.first_named < self.positional && given > most {
+            let positional = if self.positional < self.parameters.len() { "positional " } else { "" };
+            error!(TypeError, "{name}() takes at most {most} {positional}argument{s} ({given} given)")
+        } else if self.first_named < self.positional {
+            error!(TypeError, "{name}() takes at least {least} positional argument{s} ({given} given)")
+        } else if most == 0 && self.parameters.len() > receiver {
+            error!(TypeError, "{name}() takes no positional arguments")
+        } else if exact && most == 0 {
+            error!(TypeError, "{}() takes no arguments ({given} given)", self.full_name())
+        } else if exact && most == 1 && self.positional == self.parameters.len() && !self.is_constructor() {
+            error!(TypeError, "{}() takes exactly one argument ({given} given)", self.full_name())
+        } else {
+            let bound = match (exact, given < least) {
+                (true, _) => "",
+                (false, true) => "at least ",
+                (false, false) => "at most ",
+            };
+            error!(TypeError, "{name} expected {bound}{count} argument{s}, got {given}")
+        }
+    }
+}
+
+impl Place {
+    /// The `TypeError` for a value that is not what the parameter takes.
+    #[cold]
+    pub fn mismatch(self, expected: &str, value: &Value) -> Raised {
+        let Self(signature, index) = self;
+        let (name, found) = (signature.short_name(), value.type_name());
+        if signature.has_receiver && index == 0 {
+            let (method, owner) = (signature.name, signature.owner);
+            return error!(
+                TypeError,
+                "descriptor '{method}' for '{owner}' objects doesn't apply to a '{found}' object"
+            );
+        }
+        let found = if value.is_none() { "None" } else { found.as_str() };
+        if index >= signature.first_named {
+            error!(TypeError, "{name}() argument '{}' must be {expected}, not {found}", signature.parameters[index])
+        } else if signature.parameters.len() == 1 + usize::from(signature.has_receiver) {
+            error!(TypeError, "{name}() argument must be {expected}, not {found}")
+        } else {
+            error!(TypeError, "{name}() argument {} must be {expected}, not {found}", signature.position(index))
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Calling anything from Rust.
+
+use super::{OBJECT, TYPE, bind};
+use crate::heap::with_first;
+use crate::prelude::*;
+use crate::types::function::Function;
+use crate::types::method::BoundMethod;
+use crate::types::native_function::NativeFunction;
+
+impl Value {
+    /// Python's `self(*arguments)`.
+    #[inline]
+    pub fn call(&self, arguments: &[Self]) -> PyResult {
+        self.call_parts(arguments, &[])
+    }
+
+    #[inline]
+    pub fn call1(&self, argument: &Self) -> PyResult {
+        self.call(std::slice::from_ref(argument))
+    }
+
+    #[inline]
+    pub fn call2(&self, first: &Self, second: &Self) -> PyResult {
+        Self::lend([first, second], |both| self.call(both))
+    }
+
+    #[inline]
+    pub fn call_with(&self, args: Args<'_>) -> PyResult {
+        self.call_parts(args.values, args.names)
+    }
+
+    /// Calls with one more argument in front.
+    pub fn call_with_first(&self, first: &Self, args: Args<'_>) -> PyResult {
+        with_first(first, args.values, |values| self.call_parts(values, args.names))
+    }
+
+    /// Python's `self(*positional, **keywords)`.
+    pub fn call_with_dict(&self, mut positional: Vec<Self>, keywords: &Dict) -> PyResult {
+        let mut names = Vec::with_capacity(keywords.len());
+        for (name, value) in keywords.items() {
+            if name.as_str().is_none() {
+                bail!(TypeError, "keywords must be strings");
+            }
+            names.push(name);
+            positional.push(value);
+        }
+        self.call_parts(&positional, &names)
+    }
+
+    fn call_parts(&self, values: &[Self], names: &[Self]) -> PyResult {
+        if let Some(function) = self.exact::<Function>() {
+            return crate::vm::call_function(function, values, names);
+        }
+        let _nested = limits::nest("")?;
+        let args = Args::with_keywords(values, names);
+        if let Some(native) = self.exact::<NativeFunction>() {
+            (native.native.call)(values, names)
+        } else if let Some(method) = self.exact::<BoundMethod>() {
+            method.function.call_with_first(&method.receiver, args)
+        } else if let Some(class) = self.exact::<Class>() {
+            with_first(self, values, |values| class.construct(values, names))
+        } else {
+            match self.class().lookup(name!("__call__")) {
+                Some(call) => call.call_as_method(self, args),
+                None => bail!(TypeError, "'{}' object is not callable", self.type_name()),
+            }
+        }
+    }
+
+    /// Calls something that was looked up in the class of `receiver`.
+    #[inline]
+    pub fn call_as_method(&self, receiver: &Self, args: Args<'_>) -> PyResult {
+        if self.binds_self() {
+            self.call_with_first(receiver, args)
+        } else {
+            bind(self.clone(), Some(receiver), receiver.class())?.call_with(args)
+        }
+    }
+
+    /// Calls a special method, which is looked up in the class alone. `None` if there is none.
+    #[inline]
+    pub fn call_special(&self, name: Name, arguments: &[Self]) -> PyResult<Option<Self>> {
+        self.class().lookup(name).map(|method| method.call_as_method(self, Args::new(arguments))).transpose()
+    }
+
+    /// A special method, bound to this value.
+    pub fn special(&self, name: Name) -> PyResult<Option<Self>> {
+        self.class().lookup(name).map(|method| bind(method, Some(self), self.class())).transpose()
+    }
+
+    /// Python's `self.name(*arguments)`.
+    pub fn call_method(&self, name: Name, arguments: &[Self]) -> PyResult {
+        self.get_attr(name)?.call(arguments)
+    }
+
+    pub fn is_callable(&self) -> bool {
+        self.class().lookup(name!("__call__")).is_some()
+    }
+}
+
+impl Class {
+    /// `type.__call__`. The first of `values` is this class.
+    pub(crate) fn construct(&self, values: &[Value], names: &[Value]) -> PyResult {
+        if let ([_, object], [], true) = (values, names, self.is(&TYPE)) {
+            return Ok(object.class().into_value());
+        }
+        let new = self.lookup(name!("__new__")).unwrap_or_default();
+        let instance = match new.exact::<NativeFunction>() {
+            Some(new) => (new.native.call)(values, names)?,
+            None => bind(new, None, self)?.call_parts(values, names)?,
+        };
+        let class = instance.class();
+        if class.is_subclass(self)
+            && let Some(init) = class.lookup(name!("__init__"))
+            && !init.exact::<NativeFunction>().is_some_and(|init| init.belongs_to(&OBJECT))
+        {
+            finish_init(&init.call_as_method(&instance, Args::with_keywords(&values[1..], names))?)?;
+        }
+        Ok(instance)
+    }
+}
+
+#[inline]
+pub(crate) fn finish_init(returned: &Value) -> PyResult<()> {
+    if !returned.is_none() {
+        bail!(TypeError, "__init__() should return None, not '{}'", returned.type_name());
+    }
+    Ok(())
+}
+
+/// Calls `__del__`, whose exception has nowhere to go but standard error.
+pub(crate) fn finalise(object: &Value) {
+    if let Err(raised) = object.call_special(name!("__del__"), &[]) {
+        let exception = raised.take();
+        let message = exception.as_value().to_str().map(|text| text.to_string()).unwrap_or_default();
+        let (owner, kind) = (object.type_name(), exception.as_value().type_name());
+        let report = format!("Exception ignored in: {owner}.__del__\n{kind}: {message}\n");
+        crate::host::host().write(crate::host::Channel::Stderr, report.as_bytes());
+    }
+}

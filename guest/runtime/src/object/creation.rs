@@ -1,0 +1,240 @@
+//! Making a class: the `class` statement and `type.__new__`.
+
+use std::ptr;
+
+use super::{OBJECT, Object, TYPE, bind};
+use crate::prelude::*;
+use crate::types::cell::CellObject;
+use crate::types::descriptor::{ClassMethod, Member, StaticMethod};
+use crate::types::function::Function;
+
+/// Runs a `class` statement. `args` has the bases and keywords.
+pub(crate) fn build_class(body: &Ref<Function>, name: &Value, args: Args<'_>) -> PyResult {
+    let written = Tuple::from_slice(args.positional());
+    let bases = resolve_bases(&written)?;
+    let keywords = Dict::new();
+    args.keywords().try_for_each(|(name, value)| keywords.set(name.clone(), value.clone()))?;
+    let mut metaclass = keywords
+        .remove_name(name!("metaclass"))
+        .unwrap_or_else(|| bases.first().map_or(TYPE.get(), Value::class).into_value());
+    if let Some(class) = metaclass.downcast::<Class>() {
+        metaclass = most_derived_metaclass(class, &bases)?.into_value();
+    }
+
+    let namespace = match metaclass.get_attr_opt(name!("__prepare__"))? {
+        Some(prepare) => prepare.call_with_dict(vec![name.clone(), bases.to_value()], &keywords)?,
+        None => Dict::new().into(),
+    };
+    let set = |name: Name, value: Value| namespace.set_item(name.as_value(), value);
+    set(name!("__module__"), body.globals.get_name(name!("__name__")).unwrap_or_else(|| name!("builtins").into()))?;
+    set(name!("__qualname__"), body.code().qualified_name.as_str().into_value())?;
+    if let Some(doc) = &body.code().doc {
+        set(name!("__doc__"), doc.as_str().into_value())?;
+    }
+    let cell = body.as_value().call1(&namespace)?;
+    if cell.exact::<CellObject>().is_some() {
+        set(name!("__classcell__"), cell)?;
+    }
+    if !bases.as_value().is(written.as_value()) {
+        set(name!("__orig_bases__"), written.into())?;
+    }
+    metaclass.call_with_dict(vec![name.clone(), bases.into(), namespace], &keywords)
+}
+
+/// Applies `__mro_entries__`. Gives the same tuple back if nothing has it.
+fn resolve_bases(written: &Ref<Tuple>) -> PyResult<Ref<Tuple>> {
+    let mut bases = Vec::new();
+    let mut changed = false;
+    for base in written.iter() {
+        let hook = if base.downcast::<Class>().is_some() { None } else { base.get_attr_opt(name!("__mro_entries__"))? };
+        let Some(hook) = hook else {
+            bases.push(base.clone());
+            continue;
+        };
+        match hook.call1(written.as_value())?.downcast::<Tuple>() {
+            Some(entries) => bases.extend_from_slice(entries),
+            None => bail!(TypeError, "__mro_entries__ must return a tuple"),
+        }
+        changed = true;
+    }
+    Ok(if changed { Tuple::new(bases) } else { written.clone() })
+}
+
+fn most_derived_metaclass<'a>(mut winner: &'a Class, bases: &'a [Value]) -> PyResult<&'a Class> {
+    for candidate in bases.iter().map(Value::class) {
+        if candidate.is_subclass(winner) {
+            winner = candidate;
+        } else if !winner.is_subclass(candidate) {
+            bail!(
+                TypeError,
+                "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass \
+                 of the metaclasses of all its bases"
+            );
+        }
+    }
+    Ok(winner)
+}
+
+pub(super) fn new_class(
+    metaclass: &Class,
+    name: &Value,
+    bases: &Value,
+    namespace: &Value,
+    keywords: Args<'_>,
+) -> PyResult {
+    let wrong = |index: u32, expected: &str, value: &Value| {
+        error!(TypeError, "type.__new__() argument {index} must be {expected}, not {}", value.type_name())
+    };
+    let text = name.as_str().ok_or_else(|| wrong(1, "str", name))?;
+    let written = bases.downcast::<Tuple>().ok_or_else(|| wrong(2, "tuple", bases))?;
+    let dict = namespace.downcast::<Dict>().ok_or_else(|| wrong(3, "dict", namespace))?.copy();
+
+    let winner = most_derived_metaclass(metaclass, written)?;
+    if !ptr::eq(winner, metaclass) && !winner.inherits(name!("__new__"), &TYPE) {
+        let values = [&[winner.into_value(), name.clone(), bases.clone(), namespace.clone()], keywords.values].concat();
+        return values[0].get_attr(name!("__new__"))?.call_with(Args::with_keywords(&values, keywords.names));
+    }
+    winner.check_holds::<Class>()?;
+    let bases = checked_bases(written)?;
+    let solid = solid_base(&bases)?;
+    let ancestors = linearise(&bases)?;
+
+    let declared = dict.get_name(name!("__slots__")).map(|slots| slot_names(text, &slots)).transpose()?;
+    let has_dict = declared.as_ref().is_none_or(|slots| slots.contains(&name!("__dict__")))
+        || bases.iter().any(|base| base.has_dict);
+    let mut own_slots = declared.unwrap_or_default();
+    own_slots.retain(|slot| !matches!(slot.as_str(), "__dict__" | "__weakref__"));
+    let mut slots: Vec<Name> = Vec::new();
+    for slot in bases.iter().flat_map(|base| base.keys.borrow()[..base.slot_count].to_vec()).chain(own_slots.clone()) {
+        if !slots.contains(&slot) {
+            slots.push(slot);
+        }
+    }
+
+    let class = Class::derived(winner, &solid, bases, ancestors, slots, has_dict);
+    class.name.set(Some(Name::new(text)));
+    for slot in own_slots {
+        if dict.get_name(slot).is_some() {
+            bail!(ValueError, "'{slot}' in __slots__ conflicts with class variable");
+        }
+        dict.set_name(slot, Ref::new(Member { name: slot, owner: class.name() }).into());
+    }
+    adopt_namespace(&class, &dict)?;
+    announce(&class, &dict, keywords)?;
+    Ok(class.into())
+}
+
+fn checked_bases(written: &[Value]) -> PyResult<Box<[Ref<Class>]>> {
+    if written.is_empty() {
+        return Ok([OBJECT.get().to_ref()].into());
+    }
+    let check = |(index, base): (usize, &Value)| {
+        let Some(class) = base.downcast::<Class>() else { bail!(TypeError, "bases must be types") };
+        if !class.is_subclassable() {
+            bail!(TypeError, "type '{}' is not an acceptable base type", class.message_name());
+        } else if written[..index].iter().any(|earlier| earlier.is(base)) {
+            bail!(TypeError, "duplicate base class {}", class.name());
+        }
+        Ok(class.clone())
+    };
+    written.iter().enumerate().map(check).collect()
+}
+
+/// The base that decides what instances hold.
+fn solid_base(bases: &[Ref<Class>]) -> PyResult<Ref<Class>> {
+    let mut with_payload = bases.iter().filter(|base| !base.holds::<Object>());
+    let solid = with_payload.next().unwrap_or(&bases[0]);
+    if with_payload.any(|other| !other.same_layout(solid)) {
+        bail!(TypeError, "multiple bases have instance lay-out conflict");
+    }
+    Ok(solid.clone())
+}
+
+/// C3 linearisation.
+fn linearise(bases: &[Ref<Class>]) -> PyResult<Box<[Ref<Class>]>> {
+    if let [base] = bases {
+        return Ok(Class::mro(base).map(Class::to_ref).collect());
+    }
+    let mut lines: Vec<Vec<&Class>> = bases.iter().map(|base| Class::mro(base).collect()).collect();
+    lines.push(bases.iter().map(|base| &**base).collect());
+    let mut order = Vec::new();
+    while !lines.is_empty() {
+        let is_waiting = |head: &Class| lines.iter().any(|line| line[1..].iter().any(|later| ptr::eq(*later, head)));
+        let Some(next) = lines.iter().map(|line| line[0]).find(|head| !is_waiting(head)) else {
+            let mut names: Vec<String> = Vec::new();
+            for name in lines.iter().map(|line| line[0].name().to_string()) {
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+            bail!(TypeError, "Cannot create a consistent method resolution order (MRO) for bases {}", names.join(", "));
+        };
+        order.push(next.to_ref());
+        lines.iter_mut().for_each(|line| line.retain(|class| !ptr::eq(*class, next)));
+        lines.retain(|line| !line.is_empty());
+    }
+    Ok(order.into())
+}
+
+fn slot_names(class_name: &str, declared: &Value) -> PyResult<Vec<Name>> {
+    let items = if declared.as_str().is_some() { vec![declared.clone()] } else { declared.to_vec()? };
+    let owner = class_name.trim_start_matches('_');
+    let mangle = |item: &Value| match item.as_str() {
+        Some(name) if name.starts_with("__") && !name.ends_with("__") && !owner.is_empty() => {
+            Ok(Name::new(&format!("_{owner}{name}")))
+        }
+        Some(name) => Ok(Name::new(name)),
+        None => bail!(TypeError, "__slots__ items must be strings, not '{}'", item.type_name()),
+    };
+    items.iter().map(mangle).collect()
+}
+
+/// Makes `dict` the class's own, with the entries that Python adds, wraps or takes out.
+fn adopt_namespace(class: &Ref<Class>, dict: &Ref<Dict>) -> PyResult<()> {
+    let qualified_name = match dict.remove_name(name!("__qualname__")) {
+        Some(name) => match name.as_str() {
+            Some(name) => Name::new(name),
+            None => bail!(TypeError, "type __qualname__ must be a str, not {}", name.type_name()),
+        },
+        None => class.name(),
+    };
+    class.qualified_name.set(Some(qualified_name));
+    if let Some(cell) = dict.remove_name(name!("__classcell__")).as_ref().and_then(Value::exact::<CellObject>) {
+        cell.set(class.to_value());
+    }
+    let set_default = |name: Name, value: Value| {
+        if dict.get_name(name).is_none() {
+            dict.set_name(name, value);
+        }
+    };
+    if let Some(module) = crate::vm::current_globals().and_then(|globals| globals.get_name(name!("__name__"))) {
+        set_default(name!("__module__"), module);
+    }
+    set_default(name!("__doc__"), Value::NONE);
+    if dict.get_name(name!("__eq__")).is_some() {
+        set_default(name!("__hash__"), Value::NONE);
+    }
+    let wrap = |name: Name, wrapper: fn(Value) -> Value| {
+        if let Some(function) = dict.get_name(name).filter(|found| found.exact::<Function>().is_some()) {
+            dict.set_name(name, wrapper(function));
+        }
+    };
+    wrap(name!("__new__"), StaticMethod::wrapping);
+    wrap(name!("__init_subclass__"), ClassMethod::wrapping);
+    wrap(name!("__class_getitem__"), ClassMethod::wrapping);
+    class.dict.get_or_init(|| dict.clone());
+    class.expose_instance_dict();
+    class.has_finaliser.set(class.lookup(name!("__del__")).is_some());
+    Ok(())
+}
+
+/// Calls `__set_name__` and `__init_subclass__`.
+fn announce(class: &Ref<Class>, dict: &Dict, keywords: Args<'_>) -> PyResult<()> {
+    for (name, value) in dict.items().collect::<Vec<_>>() {
+        value.call_special(name!("__set_name__"), &[class.to_value(), name])?;
+    }
+    if let Some(hook) = class.ancestors.iter().find_map(|ancestor| ancestor.own(name!("__init_subclass__"))) {
+        bind(hook, None, class)?.call_with(keywords)?;
+    }
+    Ok(())
+}

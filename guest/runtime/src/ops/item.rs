@@ -1,0 +1,117 @@
+//! Length, subscripts and membership.
+
+use std::slice::from_ref;
+
+use crate::object::TYPE;
+use crate::prelude::*;
+use crate::types::generic_alias::GenericAlias;
+
+/// The position that an index, which may be negative, stands for.
+#[inline(always)]
+pub fn wrap_index(index: i64, len: usize) -> Option<usize> {
+    let index = if index < 0 { index + len as i64 } else { index };
+    if (index as u64) < len as u64 { Some(index as usize) } else { None }
+}
+
+#[expect(clippy::len_without_is_empty, reason = "Python asks for truth instead")]
+impl Value {
+    #[inline]
+    pub(crate) fn quick_len(&self) -> Option<usize> {
+        if let Some(list) = self.exact::<List>() {
+            Some(list.len())
+        } else if let Some(text) = self.exact::<Str>() {
+            Some(text.char_count())
+        } else if let Some(tuple) = self.exact::<Tuple>() {
+            Some(tuple.len())
+        } else {
+            self.exact::<Dict>().map(|dict| dict.len())
+        }
+    }
+
+    /// Python's `len(self)`. A `range` can be longer than a `usize`.
+    #[inline]
+    pub fn len(&self) -> PyResult<i64> {
+        self.quick_len().map_or_else(|| self.special_len(), |len| Ok(len as i64))
+    }
+
+    fn special_len(&self) -> PyResult<i64> {
+        let Some(len) = self.call_special(name!("__len__"), &[])? else {
+            bail!(TypeError, "object of type '{}' has no len()", self.type_name());
+        };
+        match len.to_index()?.as_i64() {
+            Some(len @ 0..) => Ok(len),
+            Some(_) => bail!(ValueError, "__len__() should return >= 0"),
+            None => bail!(OverflowError, "cannot fit 'int' into an index-sized integer"),
+        }
+    }
+
+    /// Python's `self[key]`.
+    pub fn get_item(&self, key: &Self) -> PyResult {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.get(key)?.ok_or_else(|| Exc::KeyError.raise_with([key.clone()]));
+        }
+        if let Some(index) = key.as_small_int() {
+            let found = if let Some(list) = self.exact::<List>() {
+                wrap_index(index, list.len()).and_then(|index| list.get(index))
+            } else if let Some(tuple) = self.exact::<Tuple>() {
+                wrap_index(index, tuple.len()).map(|index| tuple[index].clone())
+            } else if let Some(text) = self.exact::<Str>() {
+                wrap_index(index, text.char_count()).and_then(|index| text.char_at(index)).map(IntoValue::into_value)
+            } else {
+                None
+            };
+            if let Some(found) = found {
+                return Ok(found);
+            }
+        }
+        if let Some(found) = self.call_special(name!("__getitem__"), from_ref(key))? {
+            return Ok(found);
+        }
+        let Some(class) = self.downcast::<Class>() else {
+            bail!(TypeError, "'{}' object is not subscriptable", self.type_name());
+        };
+        match self.get_attr_opt(name!("__class_getitem__"))? {
+            Some(hook) if !hook.is_none() => hook.call1(key),
+            _ if class.is(&TYPE) => Ok(GenericAlias::new(self.clone(), key).into()),
+            _ => bail!(TypeError, "type '{}' is not subscriptable", class.message_name()),
+        }
+    }
+
+    pub fn set_item(&self, key: &Self, value: Self) -> PyResult<()> {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.set(key.clone(), value);
+        }
+        match Self::lend([key, &value], |both| self.call_special(name!("__setitem__"), both))? {
+            Some(_) => Ok(()),
+            None => bail!(TypeError, "'{}' object does not support item assignment", self.type_name()),
+        }
+    }
+
+    pub fn del_item(&self, key: &Self) -> PyResult<()> {
+        if self.call_special(name!("__delitem__"), from_ref(key))?.is_none() {
+            let is_sequence = key.is_int() && self.class().lookup(name!("__len__")).is_some();
+            let verb = if is_sequence { "doesn't" } else { "does not" };
+            bail!(TypeError, "'{}' object {verb} support item deletion", self.type_name());
+        }
+        Ok(())
+    }
+
+    /// Python's `item in self`.
+    pub fn contains(&self, item: &Self) -> PyResult<bool> {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.contains(item);
+        }
+        if let Some(result) = self.call_special(name!("__contains__"), from_ref(item))? {
+            return result.is_true();
+        }
+        if !self.is_iterable() {
+            bail!(TypeError, "argument of type '{}' is not iterable", self.type_name());
+        }
+        for candidate in self.iterate()? {
+            if ops::same_or_equal(&candidate?, item)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,64 @@
+//! `list`.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use crate::prelude::*;
+
+/// Dereferences to its `RefCell`. Never hold a borrow across anything that may run Python code.
+#[derive(Default, Trace)]
+pub struct List(RefCell<Vec<Value>>);
+
+payload!(List, LIST, List);
+
+pub static LIST: ClassDef = ClassDef::new::<List>("list").subclassable().generic();
+
+impl List {
+    #[inline]
+    pub fn new(items: Vec<Value>) -> Ref<Self> {
+        Ref::new(Self(RefCell::new(items)))
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.borrow().len()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Value> {
+        self.borrow().get(index).cloned()
+    }
+
+    #[inline]
+    pub fn push(&self, item: Value) {
+        self.borrow_mut().push(item);
+    }
+
+    pub fn extend(&self, iterable: &Value) -> PyResult<()> {
+        match iterable.downcast::<Self>() {
+            Some(list) if std::ptr::eq(&**list, self) => self.borrow_mut().extend_from_within(..),
+            Some(list) if iterable.exact::<Self>().is_some() => self.borrow_mut().extend_from_slice(&list.borrow()),
+            _ => iterable.iterate()?.try_for_each(|item| item.map(|item| self.push(item)))?,
+        }
+        Ok(())
+    }
+
+    /// The items. Holds no borrow, so the list may change meanwhile.
+    pub fn items(&self) -> impl Iterator<Item = Value> {
+        (0..).map_while(|index| self.get(index))
+    }
+}
+
+impl Deref for List {
+    type Target = RefCell<Vec<Value>>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}

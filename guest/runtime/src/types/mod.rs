@@ -1,0 +1,21 @@
+//! The builtin types.
+
+pub mod cell;
+pub mod descriptor;
+pub mod dict;
+pub mod exception;
+pub mod float;
+pub mod function;
+pub mod generic_alias;
+pub mod int;
+pub mod list;
+pub mod mapping_proxy;
+pub mod method;
+pub mod module;
+pub mod native_function;
+pub mod numeric;
+pub mod singletons;
+pub mod slice;
+pub mod str;
+pub mod tuple;
+pub mod union;

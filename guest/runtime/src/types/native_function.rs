@@ -1,0 +1,88 @@
+//! A builtin function or method, as an object.
+
+use crate::Native;
+use crate::native::Role;
+use crate::prelude::*;
+
+#[derive(Trace)]
+pub struct NativeFunction {
+    pub(crate) native: &'static Native,
+    owner: Option<&'static Class>,
+    /// The module's name, for a function that belongs to one.
+    module: &'static str,
+}
+
+payload!(NativeFunction, NATIVE_FUNCTION, NativeFunction);
+
+pub static NATIVE_FUNCTION: ClassDef =
+    ClassDef::new::<NativeFunction>("builtin_function_or_method").methods(&[NativeFunctionMethods::TABLE]);
+
+static METHOD_DESCRIPTOR: ClassDef = ClassDef::new::<NativeFunction>("method_descriptor")
+    .methods(&[NativeFunctionMethods::TABLE, DescriptorMethods::TABLE]);
+
+impl NativeFunction {
+    pub fn new(native: &'static Native, owner: Option<&'static Class>) -> Ref<Self> {
+        let class = if native.role == Role::Method { &METHOD_DESCRIPTOR } else { &NATIVE_FUNCTION };
+        Ref::with_class(class.get(), Self { native, owner, module: "" })
+    }
+
+    pub fn in_module(native: &'static Native, module: &'static str) -> Ref<Self> {
+        Ref::new(Self { native, owner: None, module })
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_method(&self) -> bool {
+        self.native.role == Role::Method
+    }
+
+    #[inline]
+    pub fn belongs_to(&self, class: &'static ClassDef) -> bool {
+        self.owner.is_some_and(|owner| owner.is(class))
+    }
+}
+
+#[natives("builtin_function_or_method")]
+impl NativeFunctionMethods {
+    fn __call__(this: &Ref<NativeFunction>, args: Args) -> PyResult {
+        (this.native.call)(args.values, args.names)
+    }
+
+    fn __repr__(this: &Ref<NativeFunction>) -> String {
+        let name = this.native.name;
+        match this.owner.map(Class::message_name) {
+            None => format!("<built-in function {name}>"),
+            Some(_) if !this.is_method() => {
+                format!("<built-in method {name} of type object at {:#x}>", this.as_value().bits())
+            }
+            Some(owner) if name.starts_with("__") => format!("<slot wrapper '{name}' of '{owner}' objects>"),
+            Some(owner) => format!("<method '{name}' of '{owner}' objects>"),
+        }
+    }
+
+    #[getter]
+    fn __name__(this: &Ref<NativeFunction>) -> &'static str {
+        this.native.name
+    }
+
+    #[getter]
+    fn __qualname__(this: &Ref<NativeFunction>) -> String {
+        this.owner.map(|owner| format!("{}.", owner.name())).unwrap_or_default() + this.native.name
+    }
+
+    #[getter]
+    fn __module__(this: &Ref<NativeFunction>) -> Option<&'static str> {
+        Some(this.module).filter(|module| !module.is_empty())
+    }
+}
+
+#[natives("method_descriptor")]
+impl DescriptorMethods {
+    fn __get__(this: Value, instance: Option<&Value>, _class: Option<&Value>) -> PyResult {
+        crate::object::bind(this, instance, METHOD_DESCRIPTOR.get())
+    }
+
+    #[getter]
+    fn __objclass__(this: &Ref<NativeFunction>) -> Option<&'static Class> {
+        this.owner
+    }
+}
