@@ -68,7 +68,9 @@ pub(crate) async fn execute(
 
     let watch = run.budget.watch().clone();
     instance.enter(run);
+    let underway = Underway { instance: &mut instance, history };
     let completion = async {
+        let instance = &mut *underway.instance;
         match interpreter {
             Interpreter::Saved(checkpoint) => instance.restore(checkpoint).await?,
             Interpreter::Lost => *interpreter = Interpreter::Saved(instance.checkpoint().await?),
@@ -77,6 +79,7 @@ pub(crate) async fn execute(
         watch.over(instance.execute(job)).await?
     }
     .await;
+    mem::forget(underway);
     let mut run = instance.leave();
 
     // The guest can return with no fuel left, or after the deadline.
@@ -85,6 +88,18 @@ pub(crate) async fn execute(
         *interpreter = Interpreter::Live(instance);
     }
     run.finish(history, ending)
+}
+
+/// Ends a run as cancelled if its future is dropped, so that it is still charged and its writes discarded.
+struct Underway<'a> {
+    instance: &'a mut Instance,
+    history: &'a mut History,
+}
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        _ = self.instance.leave().finish(self.history, Err(Stop::Cancelled));
+    }
 }
 
 fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), Stop> {

@@ -72,10 +72,12 @@ fn a_cancelled_or_dropped_run_is_undone() {
     assert_eq!(session.run(request.on_output(move |_, _| cancellation.cancel())).unwrap().status, Status::Cancelled);
     assert_eq!(repr(session.run("x")), "1");
 
+    let before = session.usage().fuel;
     {
         let mut endless = pin!(session.run_async("x = 3\nwhile True: pass"));
         assert!((0..5).all(|_| endless.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending()));
     }
+    assert!(session.usage().fuel > before + 10_000_000);
     assert_eq!(repr(session.run("x")), "1");
 }
 
