@@ -33,10 +33,22 @@ pub(super) fn new(allocator: Allocator) -> wasmtime::Result<Engine> {
         .native_unwind_info(cfg!(windows))
         // Mach ports do not survive `fork`.
         .macos_use_mach_ports(false);
-    if allocator == Allocator::Pooled {
+    if address_space_is_scarce() {
+        wasmtime::ensure!(allocator == Allocator::OnDemand, "there is no address space for a pool");
+        // Every access is then bounds-checked, which is slower, and is other native code.
+        config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(256 << 20);
+    } else if allocator == Allocator::Pooled {
         config.allocation_strategy(InstanceAllocationStrategy::Pooling(pool()));
     }
     Engine::new(&config)
+}
+
+/// Whether `ulimit -v` rules out the 4 GiB that an instance usually reserves.
+fn address_space_is_scarce() -> bool {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current.is_some_and(|bytes| bytes < 6 << 30);
+    #[cfg(not(unix))]
+    false
 }
 
 fn pool() -> PoolingAllocationConfig {

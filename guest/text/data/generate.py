@@ -117,7 +117,9 @@ def multi_byte_page(name: str) -> list[int]:
 def write_gb18030_runs() -> None:
     runs: list[int] = []
     for number in range(39420):
-        code = bytes([0x81 + number // 12600, 0x30 + number // 1260 % 10, 0x81 + number // 10 % 126, 0x30 + number % 10])
+        code = bytes(
+            [0x81 + number // 12600, 0x30 + number // 1260 % 10, 0x81 + number // 10 % 126, 0x30 + number % 10]
+        )
         point = ord(code.decode("gb18030"))
         if not runs or point - number != runs[-1] - runs[-2]:
             runs += [number, point]
