@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Policy,
     /// An input, or a command's arguments, are malformed.
     Input,
+    /// A change set no longer fits the host's files, or has itself changed.
+    Conflict,
     /// A fault of fuelbox itself, or of the machine.
     Internal,
 }
@@ -41,6 +43,10 @@ impl Error {
 
     pub(crate) fn input(message: impl fmt::Display) -> Self {
         Self { kind: ErrorKind::Input, message: message.to_string() }
+    }
+
+    pub(crate) fn conflict(message: impl fmt::Display) -> Self {
+        Self { kind: ErrorKind::Conflict, message: message.to_string() }
     }
 
     pub(crate) fn internal(message: impl fmt::Display) -> Self {

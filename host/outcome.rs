@@ -44,6 +44,8 @@ pub struct Outcome {
     pub usage: Usage,
     /// What became of the files that the run wrote.
     pub changes: Changes,
+    /// Whether this is the recorded outcome of an earlier run under the same [`Key`](crate::Key).
+    pub replayed: bool,
 }
 
 impl Outcome {
@@ -68,6 +70,7 @@ impl Outcome {
             error: None,
             usage: Usage::default(),
             changes: Changes::default(),
+            replayed: false,
         }
     }
 
@@ -93,7 +96,7 @@ pub enum Status {
     Blocked,
     /// The budget ran out.
     Limit,
-    /// The code succeeded, but its writes could not be committed.
+    /// The code succeeded but its writes could not be committed, or its key belongs to another request.
     Conflict,
     /// It was cancelled.
     Cancelled,

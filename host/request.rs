@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Cancellation, Value};
+use crate::{Cancellation, Key, Value};
 
 /// One of the two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,7 @@ pub struct Request {
     pub(crate) stdin: Vec<u8>,
     pub(crate) on_output: Option<OutputSink>,
     pub(crate) cancellation: Option<Cancellation>,
+    pub(crate) key: Option<Key>,
 }
 
 impl Request {
@@ -46,6 +47,7 @@ impl Request {
             stdin: Vec::new(),
             on_output: None,
             cancellation: None,
+            key: None,
         }
     }
 
@@ -88,6 +90,12 @@ impl Request {
     /// ```
     pub fn on_output(mut self, sink: impl FnMut(Channel, &[u8]) + Send + 'static) -> Self {
         self.on_output = Some(Box::new(sink));
+        self
+    }
+
+    /// Makes the run safe to retry: see [`Key`]. The runs of a session take no key.
+    pub fn key(mut self, key: impl Into<Key>) -> Self {
+        self.key = Some(key.into());
         self
     }
 

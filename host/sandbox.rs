@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::audit::Audit;
 use crate::files::{self, Files};
 use crate::guest::{CompileHook, Loader, cache};
 use crate::run::{self, History, Interpreter, Profile};
-use crate::{Call, Calls, Error, Outcome, Policy, Request, Session};
+use crate::{AuditSink, Call, Calls, ChangeSets, Error, Outcome, Policy, Request, Session};
 
 /// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
 ///
@@ -28,6 +29,7 @@ pub struct Sandbox(Arc<Shared>);
 struct Shared {
     policy: Policy,
     files: Files,
+    audit: Audit,
     loader: Loader,
     pooled: bool,
 }
@@ -40,7 +42,7 @@ impl Sandbox {
 
     /// Like [`new`](Self::new), with settings that concern the machine rather than the code.
     pub fn builder(policy: Policy) -> SandboxBuilder {
-        SandboxBuilder { policy, cache: None, pooled: true, on_compile: None }
+        SandboxBuilder { policy, cache: None, pooled: true, on_compile: None, sink: None }
     }
 
     /// The policy that it applies.
@@ -109,6 +111,11 @@ impl Sandbox {
         Session::new(self.clone())
     }
 
+    /// The change sets that runs on review mounts have left in the state folder, this sandbox's or another's.
+    pub fn change_sets(&self) -> ChangeSets {
+        ChangeSets::with_audit(self.policy(), self.audit().clone())
+    }
+
     async fn execute(&self, profile: Profile, request: Request) -> Result<Outcome, Error> {
         // Boxed, since callers may have little stack.
         Box::pin(run::execute(self, profile, request, &mut History::default(), &mut Interpreter::default())).await
@@ -116,6 +123,10 @@ impl Sandbox {
 
     pub(crate) fn files(&self) -> &Files {
         &self.0.files
+    }
+
+    pub(crate) fn audit(&self) -> &Audit {
+        &self.0.audit
     }
 
     pub(crate) fn loader(&self) -> &Loader {
@@ -148,6 +159,7 @@ pub struct SandboxBuilder {
     cache: Option<PathBuf>,
     pooled: bool,
     on_compile: Option<CompileHook>,
+    sink: Option<Arc<dyn AuditSink>>,
 }
 
 impl SandboxBuilder {
@@ -171,28 +183,51 @@ impl SandboxBuilder {
         self
     }
 
+    /// Sends the audit log to `sink`, as well as to the policy's audit file if it names one.
+    ///
+    /// ```
+    /// use fuelbox::{AuditRecord, Call, Policy, Sandbox};
+    ///
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// let sink = move |record: &AuditRecord| sender.send(record.event().to_owned()).map_err(std::io::Error::other);
+    /// let sandbox = Sandbox::builder(Policy::default()).audit(sink).build()?;
+    /// sandbox.call(Call::read_file("/elsewhere/notes.txt"))?;
+    /// assert_eq!(receiver.try_iter().collect::<Vec<_>>(), ["start", "refusal", "run"]);
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn audit(mut self, sink: impl AuditSink) -> Self {
+        self.sink = Some(Arc::new(sink));
+        self
+    }
+
     /// Checks the policy and opens its mounts.
     pub fn build(self) -> Result<Sandbox, Error> {
-        let Self { policy, cache, pooled, on_compile } = self;
+        let Self { policy, cache, pooled, on_compile, sink } = self;
         policy.validate()?;
         let cache = cache.map(std::path::absolute).transpose();
         let cache = cache.map_err(|error| Error::policy(format!("the cache folder: {error}")))?;
-        let default_cache = cache::default_directory();
-        let files = Files::open(files::Setup {
-            policy: &policy.files,
-            commands: files::Commands {
-                read: policy.allows("read_file"),
-                write: policy.allows("write_file"),
-                delete: policy.allows("delete_file"),
-            },
-            unreachable: [&cache, &default_cache, &policy.origin].into_iter().flatten().cloned().collect(),
-            state: None,
-            written_limit: policy.limits.written,
-        })
-        .map_err(Error::policy)?;
-        let loader = Loader { cache: cache.or(default_cache), on_compile };
-        Ok(Sandbox(Arc::new(Shared { policy, files, loader, pooled })))
+        let files = open_files(&policy, cache.clone())?;
+        let audit = Audit::open(&policy, sink)?;
+        files.recover().map_err(Error::policy)?;
+        let loader = Loader { cache: cache.or_else(cache::default_directory), on_compile };
+        Ok(Sandbox(Arc::new(Shared { policy, files, audit, loader, pooled })))
     }
+}
+
+pub(crate) fn open_files(policy: &Policy, cache: Option<PathBuf>) -> Result<Files, Error> {
+    let own = [cache, cache::default_directory(), policy.origin.clone(), policy.audit.clone()];
+    Files::open(files::Setup {
+        policy: &policy.files,
+        commands: files::Commands {
+            read: policy.allows("read_file"),
+            write: policy.allows("write_file"),
+            delete: policy.allows("delete_file"),
+        },
+        unreachable: own.into_iter().flatten().collect(),
+        state: policy.state.clone(),
+        written_limit: policy.limits.written,
+    })
+    .map_err(Error::policy)
 }
 
 impl fmt::Debug for SandboxBuilder {

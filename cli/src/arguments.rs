@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
+use crate::commands::changes::Changes;
 use crate::options::Options;
+
+const KEY_HELP: &str = "Make it safe to retry: for seven days, a success under this key is replayed, not repeated";
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -28,6 +31,10 @@ pub enum Command {
     Call(Call),
     /// Start a session whose variables last, even when a run hits a limit
     Repl(Repl),
+    /// List, read, apply or discard what runs on a --review mount have left
+    Changes(Changes),
+    /// Print what these flags and policy file open at each boundary, and warn of risky combinations
+    Policy(Policy),
 }
 
 impl Command {
@@ -36,7 +43,9 @@ impl Command {
             Self::Eval(Eval { options, .. })
             | Self::Run(Run { options, .. })
             | Self::Call(Call { options, .. })
-            | Self::Repl(Repl { options, .. }) => Some(options),
+            | Self::Repl(Repl { options, .. })
+            | Self::Policy(Policy { options }) => Some(options),
+            Self::Changes(_) => None,
         }
     }
 }
@@ -46,6 +55,8 @@ pub struct Eval {
     /// The expression, or - to read it from standard input
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     pub expression: String,
+    #[arg(long, help = KEY_HELP)]
+    pub key: Option<String>,
     #[command(flatten)]
     pub variables: Variables,
     #[command(flatten)]
@@ -66,6 +77,8 @@ pub struct Run {
     /// What input() and sys.stdin read: a file, or - for fuelbox's own standard input
     #[arg(long, value_name = "FILE|-")]
     pub stdin: Option<PathBuf>,
+    #[arg(long, help = KEY_HELP)]
+    pub key: Option<String>,
     #[command(flatten)]
     pub variables: Variables,
     #[command(flatten)]
@@ -75,11 +88,13 @@ pub struct Run {
 #[derive(Args)]
 pub struct Call {
     /// The command. Without one, lines of {"command": ..., "args": {...}} are read from standard input,
-    /// and share one budget
+    /// and share one budget. A line may also have a "key"
     pub name: Option<String>,
     /// Its arguments as a JSON object, or @FILE for a file that holds one
     #[arg(value_name = "JSON", default_value = "{}", hide_default_value = true)]
     pub arguments: String,
+    #[arg(long, help = KEY_HELP, requires = "name")]
+    pub key: Option<String>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -88,6 +103,12 @@ pub struct Call {
 pub struct Repl {
     #[command(flatten)]
     pub variables: Variables,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Policy {
     #[command(flatten)]
     pub options: Options,
 }

@@ -35,6 +35,7 @@ impl From<&anyhow::Error> for Exit {
     fn from(error: &anyhow::Error) -> Self {
         match error.downcast_ref::<fuelbox::Error>().map(fuelbox::Error::kind) {
             Some(ErrorKind::Internal) => Self::Fault,
+            Some(ErrorKind::Conflict) => Self::Conflict,
             _ if error.is::<crate::terminal::OutputFailed>() => Self::Fault,
             _ => Self::Usage,
         }

@@ -24,6 +24,8 @@ pub struct Options {
     /// Keep the interpreter's native code here, in place of the user's cache folder
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
+    #[command(flatten)]
+    records: Records,
 
     /// Mount a folder for reading. The first mount is the working directory
     #[arg(long, value_name = MOUNT, help_heading = ACCESS)]
@@ -31,6 +33,9 @@ pub struct Options {
     /// Mount a folder for writing. Writes reach it only if the run succeeds
     #[arg(long, value_name = MOUNT, help_heading = ACCESS)]
     write: Vec<String>,
+    /// Mount a folder for review. It stays untouched, and writes wait for `fuelbox changes apply`
+    #[arg(long, value_name = MOUNT, help_heading = ACCESS)]
+    review: Vec<String>,
     /// Allow a command besides read_file and write_file, such as delete_file
     #[arg(long, value_name = "NAME", help_heading = ACCESS)]
     allow_command: Vec<String>,
@@ -58,10 +63,33 @@ pub struct Options {
     mounts: Vec<Mount>,
 }
 
+/// Where fuelbox keeps what outlasts a run.
+#[derive(Args)]
+pub struct Records {
+    /// Append a line of JSON for each run, file access, change and refusal
+    #[arg(long, global = true, value_name = "FILE")]
+    audit: Option<PathBuf>,
+    /// Keep keys and change sets here, in place of the user's state folder
+    #[arg(long, global = true, value_name = "DIR")]
+    state: Option<PathBuf>,
+}
+
+impl Records {
+    pub fn added_to(&self, mut policy: Policy) -> Policy {
+        policy.audit = self.audit.clone().or(policy.audit);
+        policy.state = self.state.clone().or(policy.state);
+        policy
+    }
+}
+
 impl Options {
     /// Merges the mount flags in the order in which they were given, since the first is the working directory.
     pub fn order_mounts(&mut self, matches: &ArgMatches) {
-        let flags = [("read", &self.read, MountMode::Read), ("write", &self.write, MountMode::Write)];
+        let flags = [
+            ("read", &self.read, MountMode::Read),
+            ("write", &self.write, MountMode::Write),
+            ("review", &self.review, MountMode::Review),
+        ];
         let mut mounts = Vec::new();
         for (flag, values, mode) in flags {
             let positions = matches.indices_of(flag).into_iter().flatten();
@@ -88,7 +116,7 @@ impl Options {
                 policy.limits.set(key, amount).context(flag)?;
             }
         }
-        Ok(policy)
+        Ok(self.records.added_to(policy))
     }
 
     pub fn sandbox(&self) -> Result<Sandbox> {

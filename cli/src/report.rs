@@ -1,7 +1,10 @@
 //! Telling the user how a run ended.
 
+use std::fmt::Write;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Result;
-use fuelbox::{Outcome, Status};
+use fuelbox::{Change, Outcome, Status};
 
 use crate::exit::Exit;
 use crate::terminal;
@@ -11,13 +14,17 @@ pub fn outcome(outcome: &Outcome, json: bool) -> Result<Exit> {
     if json {
         terminal::output_line(&serde_json::to_string(outcome)?);
     }
+    if !json {
+        note_effects(outcome);
+    }
     if let Some(problem) = &outcome.error {
-        let labelled = |label| terminal::error_line(&format!("{label}: {}", problem.message));
+        let discarded = discarded(outcome).map(|note| format!(" ({note})")).unwrap_or_default();
+        let labelled = |label| terminal::error_line(&format!("{label}: {}{discarded}", problem.message));
         match (outcome.status, &problem.traceback) {
             (Status::Blocked, _) => labelled("BLOCKED"),
             (Status::Limit, _) => labelled("LIMIT"),
             (Status::Conflict, _) => labelled("CONFLICT"),
-            (Status::Cancelled, _) => terminal::error_line("CANCELLED"),
+            (Status::Cancelled, _) => terminal::error_line(&format!("CANCELLED{discarded}")),
             _ if json => {}
             (_, Some(traceback)) if traceback.is_empty() => {}
             (_, Some(traceback)) => terminal::error_line(traceback.trim_end_matches('\n')),
@@ -28,9 +35,57 @@ pub fn outcome(outcome: &Outcome, json: bool) -> Result<Exit> {
     Ok(outcome.status.into())
 }
 
+/// Says on standard error what the output would not. A traceback comes after, and keeps its last line.
+fn note_effects(outcome: &Outcome) {
+    static ANNOUNCED: Mutex<Option<String>> = Mutex::new(None);
+    if outcome.replayed {
+        terminal::error_line("fuelbox: replayed the recorded outcome of this key; nothing was done again");
+    }
+    if let Some(id) = &outcome.changes.change_set
+        && ANNOUNCED.lock().unwrap_or_else(PoisonError::into_inner).replace(id.clone()).as_ref() != Some(id)
+    {
+        terminal::error_line(&format!("fuelbox: the changes await review; see them with `fuelbox changes diff {id}`"));
+    }
+    if let Some(note) = discarded(outcome).filter(|_| outcome.status == Status::Error) {
+        terminal::error_line(&format!("fuelbox: {note}"));
+    }
+}
+
+fn discarded(outcome: &Outcome) -> Option<String> {
+    let changes = &outcome.changes.discarded;
+    (!changes.is_empty()).then(|| format!("discarded the changes to {}", paths(changes)))
+}
+
+/// The first few paths, on one line.
+pub fn paths(changes: &[Change]) -> String {
+    const MOST: usize = 5;
+    let mut text = changes.iter().take(MOST).map(|change| visible(&change.path)).collect::<Vec<_>>().join(", ");
+    if changes.len() > MOST {
+        _ = write!(text, " and {} more", changes.len() - MOST);
+    }
+    text
+}
+
+/// Spells out the characters that could break a line, move the cursor or reorder text.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
 pub fn error(error: &anyhow::Error) -> Exit {
     let exit = Exit::from(error);
-    let label = if exit == Exit::Fault { "internal error" } else { "error" };
-    terminal::error_line(&format!("fuelbox: {label}: {error:#}"));
+    let label = match exit {
+        Exit::Fault => "fuelbox: internal error",
+        Exit::Conflict => "CONFLICT",
+        _ => "fuelbox: error",
+    };
+    terminal::error_line(&format!("{label}: {error:#}"));
     exit
 }

@@ -28,10 +28,19 @@ fn stream(channel: Channel) -> MutexGuard<'static, Stream> {
 }
 
 pub fn write(channel: Channel, bytes: &[u8]) {
+    send(channel, bytes, true);
+}
+
+/// Writes text to standard output whose only escape sequences are our own.
+pub fn write_trusted(text: &str) {
+    send(Channel::Stdout, text.as_bytes(), false);
+}
+
+fn send(channel: Channel, bytes: &[u8], neutralised: bool) {
     let Some(last) = bytes.last() else { return };
     let mut stream = stream(channel);
     stream.at_line_start = *last == b'\n';
-    let filtered = stream.filter.as_mut().map(|filter| filter.neutralise(bytes));
+    let filtered = stream.filter.as_mut().filter(|_| neutralised).map(|filter| filter.neutralise(bytes));
     let bytes = filtered.as_ref().map_or(bytes, String::as_bytes);
     let result = match channel {
         Channel::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),

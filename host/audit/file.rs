@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use super::{AuditRecord, AuditSink};
 use crate::files::disk;
 
-pub(crate) struct AuditFile(Mutex<Log>);
+pub(super) struct AuditFile(Mutex<Log>);
 
 struct Log {
     file: File,

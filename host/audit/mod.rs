@@ -7,12 +7,13 @@ use std::io;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-pub(crate) use self::file::AuditFile;
+use self::file::AuditFile;
 use crate::files::disk::explain;
 use crate::files::rules::names::is_deceptive;
 use crate::files::state::unique_id;
+use crate::{Change, Error, Policy};
 
 const VERSION: u32 = 1;
 
@@ -62,16 +63,40 @@ impl AuditRecord {
     }
 }
 
+/// Where a sandbox's records go: the policy's file, the embedder's sink, both or neither.
+#[derive(Clone)]
+pub(crate) struct Audit(Vec<Arc<dyn AuditSink>>);
+
+impl Audit {
+    pub fn open(policy: &Policy, sink: Option<Arc<dyn AuditSink>>) -> Result<Self, Error> {
+        let file = policy.audit.as_deref().map(AuditFile::open).transpose().map_err(Error::policy)?;
+        Ok(Self(file.map(|file| Arc::new(file) as _).into_iter().chain(sink).collect()))
+    }
+
+    pub fn is_on(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub fn begin(&self) -> Option<RunLog> {
+        self.is_on().then(|| RunLog { audit: self.clone(), run: unique_id(16) })
+    }
+}
+
 /// The log of one run, whose records share an ID.
 #[derive(Clone)]
 pub(crate) struct RunLog {
-    sink: Arc<dyn AuditSink>,
+    audit: Audit,
     run: String,
 }
 
 impl RunLog {
-    pub fn new(sink: &Arc<dyn AuditSink>) -> Self {
-        Self { sink: Arc::clone(sink), run: unique_id(16) }
+    /// Announces changes to the host's files or, if they are `pending`, to a change set.
+    pub fn record_changes(&self, changes: &[Change], pending: bool, change_set: Option<&str>) -> Result<(), String> {
+        changes.iter().try_for_each(|change| {
+            let mut fields = json!(change);
+            (fields["pending"], fields["change_set"]) = (pending.into(), change_set.into());
+            self.record("change", &fields)
+        })
     }
 
     /// Logs an event with the fields of a JSON object.
@@ -89,7 +114,8 @@ impl RunLog {
             }
         }
         json.push('}');
-        let kept = self.sink.record(&AuditRecord { event, json });
+        let record = AuditRecord { event, json };
+        let kept = self.audit.0.iter().try_for_each(|sink| sink.record(&record));
         kept.map_err(|error| format!("cannot write the audit log: {}", explain(&error)))
     }
 }

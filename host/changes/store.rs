@@ -100,8 +100,13 @@ impl Manifest {
         format!("{SETS}/{}/{name}", self.id)
     }
 
+    /// The guest path that the diff's paths are relative to, without a final `/`.
+    pub fn diff_base(&self) -> &str {
+        if let [only] = self.folders.as_slice() { &only.at } else { "" }
+    }
+
     /// The folder that holds a guest path, and the path within it.
-    pub fn locate<'a>(&self, path: &'a str) -> Option<(&Folder, &'a str)> {
+    fn locate<'a>(&self, path: &'a str) -> Option<(&Folder, &'a str)> {
         let folder = self.folders.iter().find(|folder| is_within(path, &folder.at))?;
         Some((folder, path.get(folder.at.len() + 1..)?))
     }

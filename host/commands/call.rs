@@ -1,6 +1,6 @@
 //! A command as it is asked for, and its arguments checked.
 
-use crate::{Cancellation, Error, Value, text};
+use crate::{Cancellation, Error, Key, Value, text};
 
 /// A command and its arguments.
 ///
@@ -25,6 +25,7 @@ pub struct Call {
     pub(super) name: String,
     arguments: Value,
     pub(super) cancellation: Option<Cancellation>,
+    pub(super) key: Option<Key>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,15 @@ pub(super) enum Command<'a> {
 }
 
 impl<'a> Command<'a> {
+    /// What a key stands for.
+    pub fn request(self) -> Vec<&'a [u8]> {
+        match self {
+            Self::Read { path } => vec![b"read_file", path.as_bytes()],
+            Self::Write { path, text } => vec![b"write_file", path.as_bytes(), text.as_bytes()],
+            Self::Delete { path } => vec![b"delete_file", path.as_bytes()],
+        }
+    }
+
     pub fn path(self) -> &'a str {
         match self {
             Self::Read { path } | Self::Write { path, .. } | Self::Delete { path } => path,
@@ -45,7 +55,7 @@ impl<'a> Command<'a> {
 impl Call {
     /// Any command by name, as a model asks for it. `arguments` is a dict.
     pub fn new(command: impl Into<String>, arguments: Value) -> Self {
-        Self { name: command.into(), arguments, cancellation: None }
+        Self { name: command.into(), arguments, cancellation: None, key: None }
     }
 
     /// Reads a text file, in any encoding that [`decode_text`](crate::decode_text) takes.
@@ -61,6 +71,12 @@ impl Call {
     /// Removes a file.
     pub fn delete_file(path: &str) -> Self {
         Self::new("delete_file", Value::Dict(vec![("path".into(), path.into())]))
+    }
+
+    /// Makes the command safe to retry: see [`Key`].
+    pub fn key(mut self, key: impl Into<Key>) -> Self {
+        self.key = Some(key.into());
+        self
     }
 
     /// Lets `cancellation` stop the command.

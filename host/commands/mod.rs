@@ -8,7 +8,8 @@ pub use call::Call;
 use call::Command;
 
 use crate::files::{Failure, Written, errno};
-use crate::run::{History, Limit, Run, Scope, Stop};
+use crate::keys::Keyed;
+use crate::run::{History, Limit, Run, Scope, Stop, Task};
 use crate::{Error, Outcome, Problem, Sandbox, Status, Usage, Value, text};
 
 pub(crate) const AVAILABLE: [&str; 3] = ["read_file", "write_file", "delete_file"];
@@ -50,11 +51,18 @@ impl Calls {
     /// Carries out the next command. One that is not on the allowlist is refused, whatever its arguments.
     pub fn call(&mut self, call: Call) -> Result<Outcome, Error> {
         let command = self.sandbox.policy().allows(&call.name).then(|| call.command()).transpose()?;
+        let keyed = |(key, command): (_, Command<'_>)| Keyed::new(key, self.sandbox.files(), &command.request());
+        let key = call.key.as_ref().zip(command).map(keyed).transpose()?;
         let mut run = Run::begin(&self.sandbox, &self.history, true, call.cancellation.clone());
-        let ending = run.budget.operation().and_then(|()| run.budget.work(COMMAND_FUEL));
-        let ending = ending.and_then(|()| match command {
-            Some(command) => carry_out(&mut run, command),
-            None => Ok(not_allowed(&call.name)),
+        let announced = pollster::block_on(run.announce(&self.sandbox, Task::Command(&call.name), key.as_ref()));
+        let ending = announced.and_then(|settled| {
+            run.budget.operation()?;
+            run.budget.work(COMMAND_FUEL)?;
+            match (settled, command) {
+                (Some(outcome), _) => Ok(outcome),
+                (None, Some(command)) => carry_out(&mut run, command),
+                (None, None) => Ok(not_allowed(&call.name)),
+            }
         });
         run.finish(&mut self.history, ending)
     }

@@ -24,13 +24,12 @@ pub(crate) use failure::{Charge, Failure, Meter, Stopped};
 pub(crate) use mounts::is_within;
 pub use policy::{FilePolicy, Mount, MountMode};
 pub use report::{Change, ChangeKind, Changes};
-pub(crate) use transaction::{Access, Carried, CommitError, Metadata, Transaction, Written};
+pub(crate) use transaction::{Access, Carried, Trail, Transaction, Written};
 
 pub(crate) use self::disk::EntryKind;
 use self::mounts::Mounts;
 use self::rules::{Guards, Rules};
 use self::state::State;
-use crate::audit::RunLog;
 
 /// Which of the file commands are on the allowlist.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +62,7 @@ struct Boundary {
 }
 
 impl Files {
-    /// Opens the mounts, and settles any commit that was interrupted in them.
+    /// Opens the mounts, and changes nothing.
     pub fn open(setup: Setup<'_>) -> Result<Self, String> {
         let Setup { policy, commands, mut unreachable, state, written_limit } = setup;
         let rules = Rules::new(policy)?;
@@ -74,15 +73,36 @@ impl Files {
             guards = Guards::new(&unreachable);
         }
         let mounts = Mounts::open(&policy.mounts, &guards)?;
-        mounts.recover()?;
         Ok(Self(Arc::new(Boundary { mounts, rules, guards, commands, state, written_limit })))
+    }
+
+    /// Settles any commit that was interrupted in the mounts.
+    pub fn recover(&self) -> Result<(), String> {
+        self.0.mounts.recover()
+    }
+
+    /// The mounts, with their canonical host paths and their guest paths.
+    pub fn mounts(&self) -> Vec<Mount> {
+        self.0.mounts.iter().map(|mount| Mount::new(mount.root.path(), mount.mode).at(&mount.at)).collect()
+    }
+
+    /// The rules that hide or protect the whole of the mount at `at`, because of where it lies on the host.
+    pub fn rules_over(&self, at: &str) -> [Option<String>; 2] {
+        let Some(mount) = self.0.mounts.holding(at) else { return [None, None] };
+        let (rules, names) = (&self.0.rules, &mount.folded);
+        [rules.hidden(names, names.len()), rules.protected(names, names.len())]
+            .map(|rule| rule.map(ToString::to_string))
+    }
+
+    pub fn state(&self) -> &State {
+        &self.0.state
     }
 
     pub fn working_directory(&self) -> &str {
         self.0.mounts.working_directory()
     }
 
-    pub fn begin(&self, carried: &Carried, audit: Option<RunLog>) -> Transaction {
-        Transaction::new(Arc::clone(&self.0), carried.clone(), audit)
+    pub fn begin(&self, carried: &Carried) -> Transaction {
+        Transaction::new(Arc::clone(&self.0), carried.clone())
     }
 }

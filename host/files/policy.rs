@@ -101,12 +101,18 @@ pub enum MountMode {
     Review,
 }
 
-impl fmt::Display for MountMode {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
+impl MountMode {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
             Self::Read => "read",
             Self::Write => "write",
             Self::Review => "review",
-        })
+        }
+    }
+}
+
+impl fmt::Display for MountMode {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
     }
 }

@@ -32,7 +32,11 @@ impl Policy {
         let parsed = text::decode_text(&bytes).and_then(|text| Self::from_toml(&text));
         let mut policy = parsed.map_err(|error| failed(&error))?;
         let origin = path::absolute(path).map_err(|error| failed(&error))?;
-        policy.files.relative_to(origin.parent().unwrap_or(&origin));
+        let folder = origin.parent().unwrap_or(&origin);
+        policy.files.relative_to(folder);
+        for path in [&mut policy.state, &mut policy.audit].into_iter().flatten() {
+            *path = folder.join(&*path);
+        }
         policy.origin = Some(origin);
         Ok(policy)
     }

@@ -1,5 +1,6 @@
 //! What a sandbox opens, as plain data.
 
+mod exposure;
 mod file;
 mod limits;
 pub(crate) mod units;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, FilePolicy, Mount, commands, text};
+pub use exposure::Exposure;
 pub use limits::{Limits, SessionLimits};
 
 /// What code may say, do and use. Its fields are the keys of a policy file.
@@ -43,6 +45,12 @@ pub struct Policy {
     /// Pins all entropy, that of `secrets` included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// The folder for keys and change sets, in place of the user's state folder. No mount can reach it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<PathBuf>,
+    /// The file to which the audit log is appended, as JSON Lines. No mount can reach it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audit: Option<PathBuf>,
     /// All of `os.environ`.
     pub environment: BTreeMap<String, String>,
     /// The budget of one run, or of one stream of commands.
@@ -63,6 +71,8 @@ impl Default for Policy {
             functions: ["sum", "len", "min", "max", "round", "abs"].map(String::from).into(),
             clock: None,
             seed: None,
+            state: None,
+            audit: None,
             environment: BTreeMap::new(),
             limits: Limits::default(),
             session: SessionLimits::default(),

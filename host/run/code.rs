@@ -3,11 +3,12 @@
 use std::mem;
 
 use super::console::Console;
-use super::{History, Limit, Run, Scope, Stop};
+use super::{History, Limit, Run, Scope, Stop, Task};
 use crate::guest::{self, Checkpoint, Completion, Instance, Job};
+use crate::keys::Keyed;
 use crate::value::codec::{self, DecodeError};
 use crate::waiting::Watch;
-use crate::{Error, Outcome, Problem, Request, Sandbox, Status, text};
+use crate::{Error, Key, Outcome, Problem, Request, Sandbox, Status, text};
 
 /// The least room for an error's text, and the allowance for a notice that text was cut.
 const SHORT_TEXT: usize = 64 << 10;
@@ -40,7 +41,12 @@ pub(crate) async fn execute(
     let in_session = history.scope == Scope::Session;
     let (stdin, source_length) = (mem::take(&mut request.stdin), request.source.len() as u64);
     let (sink, cancellation) = (request.on_output.take(), request.cancellation.take());
+    let key = request.key.take();
+    if in_session && key.is_some() {
+        return Err(Error::input("keys are for one-shot runs and commands, not for the runs of a session"));
+    }
     let job = job(sandbox, profile, request, in_session)?;
+    let key = key.map(|key| keyed(sandbox, &key, &job, &stdin)).transpose()?;
 
     // Loading may mean compiling, which can be cancelled but is not on the run's clock.
     let loading = Watch { deadline: None, cancellation };
@@ -55,8 +61,16 @@ pub(crate) async fn execute(
     };
 
     let mut run = Run::begin(sandbox, history, profile == Profile::Program, loading.cancellation);
-    let admitted = source.and_then(|source| admit(&mut run, source_length, stdin.len()).map(|()| source));
+    let stdin_length = stdin.len();
     run.console = Console::new(stdin, sink);
+    let task = match &job {
+        Job::Evaluate(expression) => Task::Expression(&expression.source),
+        Job::Run(program) => Task::Program(&program.source),
+    };
+    if let Some(ending) = run.announce(sandbox, task, key.as_ref()).await.transpose() {
+        return run.finish(history, ending);
+    }
+    let admitted = source.and_then(|source| admit(&mut run, source_length, stdin_length).map(|()| source));
     let mut instance = match admitted {
         Err(stop) => return run.finish(history, Err(stop)),
         Ok(Some(source)) => Box::new(Instance::new(source)),
@@ -100,6 +114,18 @@ impl Drop for Underway<'_> {
     fn drop(&mut self) {
         _ = self.instance.leave().finish(self.history, Err(Stop::Cancelled));
     }
+}
+
+/// A key stands for the code and its inputs: not for the limits, nor for the name of the program's file.
+fn keyed(sandbox: &Sandbox, key: &Key, job: &Job, stdin: &[u8]) -> Result<Keyed, Error> {
+    let request: Vec<&[u8]> = match job {
+        Job::Evaluate(expression) => vec![b"eval", expression.source.as_bytes(), &expression.inputs],
+        Job::Run(program) => {
+            let arguments = program.arguments.iter().skip(1).map(String::as_bytes);
+            [b"run", program.source.as_bytes(), &program.inputs, stdin].into_iter().chain(arguments).collect()
+        }
+    };
+    Keyed::new(key, sandbox.files(), &request)
 }
 
 fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), Stop> {

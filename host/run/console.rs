@@ -43,6 +43,15 @@ impl Console {
         Ok(bytes.to_vec())
     }
 
+    /// Streams the output of a recorded run.
+    pub(super) fn replay(&mut self, stdout: &[u8], stderr: &[u8]) {
+        for (channel, bytes) in [(Channel::Stdout, stdout), (Channel::Stderr, stderr)] {
+            if let Some(sink) = self.sink.as_mut().filter(|_| !bytes.is_empty()) {
+                sink(channel, bytes);
+            }
+        }
+    }
+
     pub(super) fn into_output(self) -> (Vec<u8>, Vec<u8>) {
         (self.stdout, self.stderr)
     }

@@ -1,5 +1,6 @@
 //! One run or command from start to outcome: its budget, its streams and its transaction.
 
+mod account;
 mod budget;
 mod code;
 mod console;
@@ -8,12 +9,14 @@ mod system;
 
 use std::time::Duration;
 
+pub(crate) use account::Task;
 pub(crate) use budget::{Budget, Scope};
 pub(crate) use code::{Interpreter, Profile, execute};
 pub(crate) use stop::{Limit, Stop};
 
 use crate::files::{Carried, Failure, Transaction};
-use crate::{Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage, text};
+use crate::{Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage};
+use account::Account;
 use console::Console;
 use system::System;
 
@@ -43,17 +46,18 @@ pub(crate) struct Run {
     pub system: System,
     /// `None` for an expression, which has no files whatever the guest's allowlist did.
     transaction: Option<Transaction>,
+    account: Account,
 }
 
 impl Run {
     pub fn begin(sandbox: &Sandbox, history: &History, has_files: bool, cancellation: Option<Cancellation>) -> Self {
         let system = System::new(sandbox.policy(), history.uptime, history.runs);
-        let mut transaction = has_files.then(|| sandbox.files().begin(&history.files, None));
+        let mut transaction = has_files.then(|| sandbox.files().begin(&history.files));
         if let Some(transaction) = transaction.as_mut().filter(|_| sandbox.policy().clock.is_some()) {
             transaction.set_clock(system.wall_clock());
         }
         let budget = Budget::new(sandbox.policy(), history.scope, &history.spent, cancellation);
-        Self { budget, console: Console::default(), system, transaction }
+        Self { budget, console: Console::default(), system, transaction, account: Account::default() }
     }
 
     pub fn with_files<T>(
@@ -79,7 +83,7 @@ impl Run {
 
     /// Commits or discards the writes, and completes the outcome. Every run and command ends here.
     pub fn finish(self, history: &mut History, ending: Result<Outcome, Stop>) -> Result<Outcome, Error> {
-        let mut outcome = ending.or_else(|stop| match stop {
+        let outcome = ending.or_else(|stop| match stop {
             Stop::Limit(limit) => Ok(Outcome::failure(Status::Limit, self.budget.explain(limit))),
             Stop::Cancelled => Ok(Outcome::failure(Status::Cancelled, Problem::new("cancelled", "it was cancelled"))),
             Stop::Fault(message) => Err(Error::internal(message)),
@@ -88,25 +92,9 @@ impl Run {
         history.spent.add(usage);
         history.uptime = self.system.uptime();
         history.runs += 1;
-        if let Some(transaction) = self.transaction {
-            outcome = settle(transaction, &mut history.files, outcome);
-        }
         let (stdout, stderr) = self.console.into_output();
-        Ok(Outcome { stdout, stderr, usage, ..outcome? })
-    }
-}
-
-fn settle(transaction: Transaction, carried: &mut Carried, outcome: Result<Outcome, Error>) -> Result<Outcome, Error> {
-    if !outcome.as_ref().is_ok_and(Outcome::is_ok) {
-        let changes = transaction.discard(carried);
-        return Ok(Outcome { changes, ..outcome? });
-    }
-    match transaction.commit(carried) {
-        Ok(changes) => Ok(Outcome { changes, ..outcome? }),
-        Err(error) if error.fault => Err(Error::internal(error.message)),
-        Err(error) => {
-            let problem = Problem::new("conflict", text::one_line(&error.message));
-            Ok(Outcome { changes: *error.changes, ..Outcome::failure(Status::Conflict, problem) })
-        }
+        let complete =
+            |outcome: Outcome| if outcome.replayed { outcome } else { Outcome { stdout, stderr, usage, ..outcome } };
+        self.account.settle(self.transaction, &mut history.files, outcome.map(complete))
     }
 }

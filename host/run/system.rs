@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Budget, Limit, Stop};
 use crate::Policy;
+use crate::keys::Origin;
 
 const ENTROPY_FUEL_PER_BYTE: u64 = 100;
 
@@ -35,6 +36,20 @@ impl System {
         let started = policy.clock.is_none().then(Instant::now);
         let seed = policy.seed.map(|seed| hash(&seed.to_le_bytes(), earlier_runs));
         Self { start, earlier, started, slept: Duration::ZERO, seed, blocks: 0 }
+    }
+
+    pub(super) fn origin(&mut self) -> Result<Origin, Stop> {
+        Ok(Origin { start: self.start, seed: self.seed()? })
+    }
+
+    /// Starts as an earlier attempt did, unless the policy pins something else.
+    pub(super) fn repeat(&mut self, policy: &Policy, origin: Origin) {
+        if policy.clock.is_none() {
+            self.start = origin.start;
+        }
+        if policy.seed.is_none() {
+            self.seed = Some(origin.seed);
+        }
     }
 
     pub fn wall_clock(&self) -> i64 {

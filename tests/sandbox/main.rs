@@ -1,9 +1,11 @@
 //! The library, through its public API and the real guest.
 
+mod audit;
 mod budget;
 mod commands;
 mod embedding;
 mod expressions;
+mod keys;
 mod memory;
 mod policy;
 mod programs;

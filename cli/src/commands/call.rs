@@ -9,15 +9,15 @@ use crate::exit::Exit;
 use crate::input::{self, Lines};
 use crate::{arguments, report, terminal};
 
-const SHAPE: &str = r#"a line is {"command": "...", "args": {...}}"#;
+const SHAPE: &str = r#"a line is {"command": "...", "args": {...}}, with an optional "key": "...""#;
 
-pub fn call(arguments::Call { name, arguments, options }: arguments::Call) -> Result<Exit> {
+pub fn call(arguments::Call { name, arguments, key, options }: arguments::Call) -> Result<Exit> {
     let sandbox = options.sandbox()?;
     let Some(name) = name else { return stream(&sandbox, options.json) };
     let arguments = input::json(&arguments, &sandbox.policy().limits).context("the command's arguments")?;
     // On its own, a file's text reaches a pipe exactly as it is.
     let exact = name == "read_file" && !terminal::is_terminal(Channel::Stdout);
-    carry_out(&mut sandbox.calls(), Call::new(name, arguments), options.json, exact)
+    carry_out(&mut sandbox.calls(), key.into_iter().fold(Call::new(name, arguments), Call::key), options.json, exact)
 }
 
 /// Goes on after a refusal or a bad line, stops at a limit, and ends with the first status that is not zero.
@@ -47,16 +47,19 @@ fn parse(line: &[u8]) -> Result<Option<Call>> {
         return Ok(None);
     }
     let Value::Dict(members) = Value::from_json(&line)? else { bail!("{SHAPE}") };
-    let (mut command, mut arguments) = (None, None);
-    for (key, value) in members {
-        match (key.as_str().unwrap_or_default(), value) {
+    let (mut command, mut arguments, mut key) = (None, None, None);
+    for (name, value) in members {
+        match (name.as_str().unwrap_or_default(), value) {
             ("command", Value::Str(name)) if command.is_none() => command = Some(name),
             ("args", value) if arguments.is_none() => arguments = Some(value),
-            (key, _) => bail!("unexpected {key:?}; {SHAPE}"),
+            ("key", Value::Str(text)) if key.is_none() => key = Some(text),
+            ("key", Value::None) => {}
+            (name, _) => bail!("unexpected {name:?}; {SHAPE}"),
         }
     }
     let command = command.with_context(|| format!("\"command\" is missing; {SHAPE}"))?;
-    Ok(Some(Call::new(command, arguments.unwrap_or(Value::Dict(Vec::new())))))
+    let call = Call::new(command, arguments.unwrap_or(Value::Dict(Vec::new())));
+    Ok(Some(key.into_iter().fold(call, Call::key)))
 }
 
 fn carry_out(calls: &mut Calls, call: Call, json: bool, exact: bool) -> Result<Exit> {

@@ -11,11 +11,12 @@ use crate::arguments::{Eval, Run};
 use crate::exit::Exit;
 use crate::{input, report, terminal};
 
-pub fn eval(Eval { expression, variables, options }: Eval) -> Result<Exit> {
+pub fn eval(Eval { expression, key, variables, options }: Eval) -> Result<Exit> {
     let sandbox = options.sandbox()?;
     let limits = &sandbox.policy().limits;
     let source = if expression == "-" { input::source(Path::new("-"), limits)? } else { expression };
     let request = request(source, input::variables(&variables, limits)?, options.json);
+    let request = key.into_iter().fold(request, Request::key);
     let outcome = cancelling(|cancellation| sandbox.eval(request.cancellation(cancellation)))?;
     if let Some(repr) = outcome.repr.as_ref().filter(|_| !options.json) {
         terminal::output_line(repr);
@@ -23,7 +24,7 @@ pub fn eval(Eval { expression, variables, options }: Eval) -> Result<Exit> {
     report::outcome(&outcome, options.json)
 }
 
-pub fn run(Run { file, code, arguments, stdin, variables, options }: Run) -> Result<Exit> {
+pub fn run(Run { file, code, arguments, stdin, key, variables, options }: Run) -> Result<Exit> {
     let both_on_stdin = [&file, &stdin].iter().all(|path| path.as_deref().is_some_and(input::is_stdin));
     ensure!(!both_on_stdin, "standard input cannot be both the program and its --stdin");
     let sandbox = options.sandbox()?;
@@ -39,6 +40,7 @@ pub fn run(Run { file, code, arguments, stdin, variables, options }: Run) -> Res
     if let Some(path) = stdin {
         request = request.stdin(input::bytes(&path, limits.memory)?);
     }
+    let request = key.into_iter().fold(request, Request::key);
     let outcome = cancelling(|cancellation| sandbox.run(request.cancellation(cancellation)))?;
     report::outcome(&outcome, options.json)
 }

@@ -1,6 +1,8 @@
 //! One module for each subcommand, or pair of them.
 
 pub mod call;
+pub mod changes;
 pub mod code;
 mod interrupt;
+pub mod policy;
 pub mod repl;

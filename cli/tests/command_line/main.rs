@@ -1,10 +1,15 @@
 //! The `fuelbox` binary, run as a user runs it.
 
+mod audit;
 mod calls;
+mod exposure;
+mod files;
 mod inputs;
+mod keys;
 mod main_job;
 mod programs;
 mod repl;
+mod review;
 #[cfg(unix)]
 mod unix;
 
@@ -40,6 +45,10 @@ impl Folder {
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     fn command(&self, arguments: &[&str]) -> Command {

@@ -1,8 +1,8 @@
 //! The names that are hidden or protected unless a policy says otherwise: a reason, and its patterns.
 
-pub(super) type Groups = &'static [(&'static str, &'static str)];
+pub(crate) type Groups = &'static [(&'static str, &'static str)];
 
-pub(super) const HIDDEN: Groups = &[
+pub(crate) const HIDDEN: Groups = &[
     ("environment file", ".env .env.* .env-* .env_* .env~ *.env .envrc .envrc.* .flaskenv .dev.vars"),
     (
         "secrets",
@@ -31,7 +31,7 @@ pub(super) const HIDDEN: Groups = &[
 pub(super) const TEMPLATES: &str = ".env*.example .env*.sample .env*.template .env*.dist .env?example .env?sample \
      .env?template example.env sample.env template.env";
 
-pub(super) const PROTECTED: Groups = &[
+pub(crate) const PROTECTED: Groups = &[
     ("version control settings", ".git *.git .hg .svn .jj .gitmodules .gitattributes .gitconfig .config/git .hgrc"),
     (
         "commit hooks",

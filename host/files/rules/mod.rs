@@ -1,6 +1,6 @@
 //! Which paths are hidden, protected, or fuelbox's own.
 
-mod defaults;
+pub(crate) mod defaults;
 mod guards;
 pub(crate) mod names;
 mod pattern;

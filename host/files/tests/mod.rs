@@ -13,6 +13,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::interruption::interruptible;
+#[cfg(unix)]
+pub(crate) use self::model::play;
+use super::transaction::{CommitError, Metadata};
 use super::*;
 
 /// A budget that never runs out, and keeps the totals.
@@ -94,7 +97,8 @@ impl World {
 
     pub fn try_open(&self) -> Result<Files, String> {
         let (state, unreachable) = (Some(self.top.join("state")), self.unreachable.clone());
-        Files::open(Setup { policy: &self.policy, commands: self.commands, unreachable, state, written_limit: 1 << 28 })
+        let setup = Setup { policy: &self.policy, commands: self.commands, unreachable, state, written_limit: 1 << 28 };
+        Files::open(setup).and_then(|files| files.recover().map(|()| files))
     }
 
     pub fn run(&self) -> Run {
@@ -102,7 +106,7 @@ impl World {
     }
 
     pub fn resume(&self, carried: &Carried) -> Run {
-        Run { files: self.try_open().unwrap().begin(carried, None), meter: Tally::default() }
+        Run { files: self.try_open().unwrap().begin(carried), meter: Tally::default() }
     }
 }
 

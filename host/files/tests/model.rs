@@ -121,10 +121,3 @@ fn the_overlay_behaves_like_a_real_folder() {
         play(seed, MountMode::Write);
     }
 }
-
-#[test]
-fn a_growing_change_set_behaves_like_a_real_folder() {
-    for seed in 100..115 {
-        play(seed, MountMode::Review);
-    }
-}

@@ -1,5 +1,6 @@
 //! Every refusal that the file boundary makes.
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::walk::{Node, Place};
@@ -14,7 +15,8 @@ use crate::files::{Boundary, Charge, Failure, Meter, MountMode};
 /// Refusals beyond this many count as operations, which bounds the audit log.
 const FREE_REFUSALS: u64 = 1_000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Command {
     Read,
     Write,
@@ -91,7 +93,7 @@ impl Boundary {
     }
 
     /// Why a path in a mount is protected, by its name or by the `mode` of the file that is or will be there.
-    fn protection(&self, path: &str, mode: u32) -> Option<(String, Objection)> {
+    pub(super) fn protection(&self, path: &str, mode: u32) -> Option<(String, Objection)> {
         let mount = self.mounts.holding(path)?;
         let (names, depth) = (mount.host_names(path), mount.folded.len());
         let protected = |names: &[String]| self.rules.protected(names, depth);
@@ -120,6 +122,7 @@ impl Transaction {
             Command::Delete => (allowlist.delete, "delete_file"),
         };
         if allowed {
+            self.note_command(command);
             return Ok(());
         }
         let text = format!("command '{name}' not on the allowlist; allow it with --allow-command {name}");
@@ -153,11 +156,12 @@ impl Transaction {
                 if self.marks.insert(place.path.clone(), rule).is_none() {
                     remember(meter, &place.path)?;
                 }
-                Ok(())
             }
-            Some((path, (_, objection))) => Err(self.refuse(meter, path, &objection)),
-            None => Ok(()),
+            Some((path, (_, objection))) => return Err(self.refuse(meter, path, &objection)),
+            None => {}
         }
+        place.spellings.iter().try_for_each(|spelling| self.note_path(meter, spelling, Some(0)))?;
+        self.note_path(meter, &place.path, Some(mode | present_mode))
     }
 
     /// Lets the run take away what is at `place`. Only what was there before the run needs `delete_file`.

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{Carried, Transaction};
 use crate::files::commit::{self, Aborted, Edit, Expected, Moment, Part, Target};
 use crate::files::mounts::{Mounted, Zone};
@@ -32,6 +30,12 @@ impl Transaction {
         Changes { discarded: self.changes(|_| true), ..self.unchanged() }
     }
 
+    /// Whether a commit could change anything outside the session.
+    pub fn has_effects(&self) -> bool {
+        self.touched.iter().any(|path| self.boundary.mounts.holding(path).is_some())
+    }
+
+    #[cfg(test)]
     pub fn commit(self, carried: &mut Carried) -> Result<Changes, CommitError> {
         self.commit_with(carried, None, &mut |_| Ok(()))
     }
@@ -100,10 +104,10 @@ impl Transaction {
             parts.push(Part { root, label: root.path().display().to_string(), edits });
         }
         commit::commit(parts, &mut |moment| match moment {
-            Moment::Staged => {
-                self.log_changes(&changes.committed, None)?;
-                self.log_changes(&proposed, changes.change_set.as_deref().or(Some("")))
-            }
+            Moment::Staged => self.audit.as_ref().map_or(Ok(()), |audit| {
+                audit.record_changes(&changes.committed, false, None)?;
+                audit.record_changes(&proposed, true, changes.change_set.as_deref())
+            }),
             Moment::Placed => witness(&changes),
         })?;
         Ok(changes)
@@ -178,14 +182,5 @@ impl Transaction {
             Some(status) if status.is_directory() => Expected::Directory,
             Some(status) => Expected::Unchanged(status, self.read.get(path).and_then(|(_, digest)| digest.clone())),
         }
-    }
-
-    fn log_changes(&self, changes: &[Change], change_set: Option<&str>) -> Result<(), String> {
-        let Some(audit) = &self.audit else { return Ok(()) };
-        changes.iter().try_for_each(|change| {
-            let mut fields = json!(change);
-            fields["change_set"] = json!(change_set);
-            audit.record("change", &fields)
-        })
     }
 }

@@ -10,6 +10,7 @@ mod finish;
 mod handles;
 mod rename;
 mod review;
+mod trail;
 mod tree;
 mod walk;
 
@@ -20,9 +21,12 @@ use std::time::SystemTime;
 use serde_json::json;
 
 pub(crate) use self::commands::Written;
+#[cfg(test)]
 pub(crate) use self::finish::CommitError;
 pub(crate) use self::handles::Access;
 use self::handles::Handle;
+pub(crate) use self::trail::Trail;
+#[cfg(test)]
 pub(crate) use self::tree::Metadata;
 use super::disk::{Identity, Status};
 use super::overlay::{FileId, Overlay, Spool};
@@ -46,6 +50,7 @@ pub(crate) struct Transaction {
     boundary: Arc<Boundary>,
     carried: Carried,
     audit: Option<RunLog>,
+    trail: Option<Trail>,
     clock: Option<i64>,
     /// Whether `overlay`, `stored` and `guarded` have been filled in. A run that touches no file never does that.
     prepared: bool,
@@ -81,11 +86,12 @@ struct Listing {
 }
 
 impl Transaction {
-    pub(super) fn new(boundary: Arc<Boundary>, carried: Carried, audit: Option<RunLog>) -> Self {
+    pub(super) fn new(boundary: Arc<Boundary>, carried: Carried) -> Self {
         Self {
             boundary,
             carried,
-            audit,
+            audit: None,
+            trail: None,
             clock: None,
             prepared: false,
             overlay: Overlay::default(),
@@ -109,6 +115,10 @@ impl Transaction {
     /// Pins the time that staged files show, in nanoseconds since the Unix epoch.
     pub fn set_clock(&mut self, nanoseconds: i64) {
         self.clock = Some(nanoseconds);
+    }
+
+    pub fn log_to(&mut self, log: RunLog) {
+        self.audit = Some(log);
     }
 
     pub fn made_refusal(&self, text: &str) -> bool {

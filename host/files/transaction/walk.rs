@@ -139,6 +139,7 @@ impl Transaction {
         {
             return Err(self.refuse(meter, &path, &objection));
         }
+        self.note_path(meter, &path, None)?;
         Ok((ahead.count() == pending.len()).then_some(path))
     }
 

@@ -45,6 +45,13 @@ pub(crate) fn encode_inputs(inputs: &[(String, Value)]) -> Result<Vec<u8>, Error
     Ok(encoder.bytes)
 }
 
+/// Encodes any value that [`decode`] can return.
+pub(crate) fn encode_result(value: &Value) -> Result<Vec<u8>, Error> {
+    let mut encoder = Encoder { bytes: Vec::new(), is_input: false };
+    encoder.value(value).map_err(|cause| Error::internal(format!("a result {cause}")))?;
+    Ok(encoder.bytes)
+}
+
 /// Leaves characters beyond ASCII to the interpreter, which has the tables.
 fn is_name(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())

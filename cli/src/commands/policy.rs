@@ -1,0 +1,18 @@
+//! `fuelbox policy`.
+
+use anyhow::Result;
+use fuelbox::Channel;
+
+use crate::exit::Exit;
+use crate::{arguments, terminal};
+
+pub fn policy(arguments::Policy { options }: arguments::Policy) -> Result<Exit> {
+    let exposure = options.policy()?.exposure()?;
+    if options.json {
+        terminal::output_line(&serde_json::to_string(&exposure)?);
+    } else {
+        terminal::write(Channel::Stdout, exposure.to_string().as_bytes());
+    }
+    terminal::check()?;
+    Ok(Exit::Done)
+}

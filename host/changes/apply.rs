@@ -1,0 +1,192 @@
+//! Applying a change set, or a part of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read, Write};
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{ChangeSet, Folder, Manifest, Record, Side};
+use crate::files::commit::{Edit, Expected, Moment, Part, Source, Target};
+use crate::files::disk::{self, Root};
+use crate::files::is_within;
+use crate::files::rules::names::quote;
+use crate::{Change, Error};
+
+/// Which changes of a [`ChangeSet`] to apply.
+///
+/// ```
+/// use fuelbox::Selection;
+///
+/// let everything = Selection::all().including_protected();
+/// let some = Selection::paths(["report.txt", "/workspace/charts"]);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Selection {
+    paths: Option<Vec<String>>,
+    protected: bool,
+}
+
+impl Selection {
+    /// Every change but the protected ones.
+    pub fn all() -> Self {
+        Self { paths: None, protected: false }
+    }
+
+    /// The changes at or beneath these paths, but not the protected ones. A path is as in the diff, or absolute.
+    pub fn paths(paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { paths: Some(paths.into_iter().map(Into::into).collect()), protected: false }
+    }
+
+    /// Takes protected changes too: files that the host or another agent may later execute or obey.
+    pub fn including_protected(self) -> Self {
+        Self { protected: true, ..self }
+    }
+}
+
+/// What [`ChangeSet::apply`] did.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Applied {
+    /// The changes that reached the host, all at once.
+    pub applied: Vec<Change>,
+    /// Selected changes that were left out, because they are protected or depend on one that is.
+    pub held: Vec<Change>,
+    /// Everything still in the change set, `held` included. With nothing, the set is gone.
+    pub pending: Vec<Change>,
+}
+
+impl ChangeSet {
+    /// Writes the selected changes to the host, all or none.
+    ///
+    /// Fails with [`ErrorKind::Conflict`](crate::ErrorKind::Conflict) if one of their files has changed since the run.
+    pub fn apply(self, selection: &Selection) -> Result<Applied, Error> {
+        let manifest = self.manifest();
+        let selected = select(manifest, selection)?;
+        let mut taken = selected.clone();
+        if !selection.protected {
+            for (path, _) in manifest.records.iter().filter(|(_, record)| record.protected.is_some()) {
+                hold_back(manifest, path, &mut taken);
+            }
+        }
+        let changes = |wanted: &dyn Fn(&str) -> bool| {
+            let records = manifest.records.iter().filter(|(path, _)| wanted(path));
+            records.map(|(path, record)| record.change(path)).collect::<Vec<_>>()
+        };
+        let applied = Applied {
+            applied: changes(&|path| taken.contains(path)),
+            held: changes(&|path| selected.contains(path) && !taken.contains(path)),
+            pending: changes(&|path| !taken.contains(path)),
+        };
+        if !taken.is_empty() {
+            self.write(&taken, &applied.applied)?;
+        }
+        Ok(applied)
+    }
+
+    fn write(&self, taken: &BTreeSet<&str>, changes: &[Change]) -> Result<(), Error> {
+        let manifest = self.manifest();
+        let is_used = |folder: &&Folder| taken.iter().any(|path| is_within(path, &folder.at));
+        let folders = manifest.folders.iter().filter(is_used).map(|folder| Ok((folder, open(folder)?)));
+        let folders = folders.collect::<Result<Vec<_>, Error>>()?;
+        let parts = folders.iter().map(|(folder, root)| {
+            let paths = taken.iter().filter(|path| is_within(path, &folder.at));
+            let edits = paths.map(|path| self.edit(&path[folder.at.len() + 1..], &manifest.records[*path])).collect();
+            Part { root, label: folder.path.display().to_string(), edits }
+        });
+        let remaining = manifest.records.iter().filter(|(path, _)| !taken.contains(path.as_str()));
+        let remaining: BTreeMap<_, _> = remaining.map(|(path, record)| (path.clone(), record.clone())).collect();
+        let edits = self.stored.reduced_to(remaining).edits(&self.state).map_err(Error::internal)?;
+        let log = self.audit.begin();
+        self.commit(parts.collect(), edits, &mut |moment| match moment {
+            Moment::Staged => log.as_ref().map_or(Ok(()), |log| log.record_changes(changes, false, Some(self.id()))),
+            Moment::Placed => self.log(log.as_ref(), "apply"),
+        })
+    }
+
+    fn edit(&self, path: &str, Record { before, after, .. }: &Record) -> Edit<'_> {
+        let expected = match before {
+            Side::Absent => Expected::Absent,
+            Side::Directory { .. } => Expected::Directory,
+            Side::File { digest, .. } => {
+                Expected::Content { digest: digest.clone(), executable: before.is_executable() }
+            }
+            Side::Link { target } => Expected::Link(target.clone()),
+        };
+        let target = match after {
+            Side::Absent | Side::Link { .. } => Target::Absent,
+            &Side::Directory { mode } => Target::Directory { mode },
+            // An unchanged mode gives way to whatever the host's file has now.
+            Side::File { digest, mode, .. } => {
+                Target::File { source: Box::new(self.blob(digest)), mode: mode.filter(|_| *mode != before.file_mode()) }
+            }
+        };
+        Edit { path: path.into(), expected, target }
+    }
+
+    pub(super) fn blob(&self, digest: &str) -> Blob<'_> {
+        Blob { set: self, digest: digest.into() }
+    }
+}
+
+/// Stored bytes, checked against their digest as they are read.
+pub(super) struct Blob<'a> {
+    set: &'a ChangeSet,
+    digest: String,
+}
+
+impl Source for Blob<'_> {
+    fn write_to(&self, output: &mut dyn Write) -> io::Result<()> {
+        let damaged = || io::Error::other(format!("change set {} is damaged; discard it", self.set.id()));
+        let opened = disk::unless_absent(self.set.state.open_file(&self.set.manifest().blob(&self.digest)))?;
+        let (mut file, _) = opened.ok_or_else(damaged)?;
+        let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
+        while let count @ 1.. = file.read(&mut buffer)? {
+            hasher.update(&buffer[..count]);
+            output.write_all(&buffer[..count])?;
+        }
+        if format!("{:x}", hasher.finalize()) == self.digest { Ok(()) } else { Err(damaged()) }
+    }
+}
+
+fn open(folder: &Folder) -> Result<Root, Error> {
+    let unusable = |reason: &str| Error::conflict(format!("cannot open '{}': {reason}", folder.path.display()));
+    let root = Root::open(&folder.path).map_err(|error| unusable(&disk::explain(&error)))?;
+    if root.path() == folder.path { Ok(root) } else { Err(unusable("it now leads to another folder")) }
+}
+
+/// The chosen paths, and the new folders that they lie in.
+fn select<'a>(manifest: &'a Manifest, selection: &Selection) -> Result<BTreeSet<&'a str>, Error> {
+    let all = manifest.records.keys().map(String::as_str);
+    let Some(chosen) = &selection.paths else { return Ok(all.collect()) };
+    let mut selected = BTreeSet::new();
+    for wanted in chosen {
+        let start = if wanted.starts_with('/') { "" } else { manifest.diff_base() };
+        let wanted_path: String =
+            disk::components(start).chain(disk::components(wanted)).flat_map(|name| ["/", name]).collect();
+        let found: Vec<&str> = all.clone().filter(|path| is_within(path, &wanted_path)).collect();
+        if found.is_empty() || wanted.is_empty() {
+            return Err(Error::input(format!("change set {} changes nothing at {}", manifest.id, quote(wanted))));
+        }
+        selected.extend(found);
+        let above = manifest.records.iter().filter(|(path, _)| is_within(&wanted_path, path));
+        selected.extend(above.filter(|(_, record)| makes_folder(record)).map(|(path, _)| path.as_str()));
+    }
+    Ok(selected)
+}
+
+/// Leaves out a change, with those that cannot happen without it: the contents of a new folder, and the removal
+/// of the folders above.
+fn hold_back(manifest: &Manifest, held: &str, taken: &mut BTreeSet<&str>) {
+    let is_new_folder = makes_folder(&manifest.records[held]);
+    taken.retain(|&path| {
+        let is_inside = path == held || (is_new_folder && is_within(path, held));
+        let removes_above = is_within(held, path) && !makes_folder(&manifest.records[path]);
+        !is_inside && !removes_above
+    });
+}
+
+fn makes_folder(record: &Record) -> bool {
+    record.after.is_directory() == Some(true)
+}

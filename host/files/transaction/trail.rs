@@ -1,0 +1,58 @@
+//! What a run needed of the policy. A replay hands out the run's results, so it must pass the policy of its own day.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::checkpoint::Command;
+use super::{Transaction, remember};
+use crate::files::{Failure, Meter, MountMode};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Trail {
+    commands: BTreeSet<Command>,
+    /// Each path that it named in a mount, with the mode of the file if it was let change it.
+    paths: BTreeMap<String, Option<u32>>,
+}
+
+impl Transaction {
+    pub fn keep_trail(&mut self) {
+        self.trail = Some(Trail::default());
+    }
+
+    pub fn take_trail(&mut self) -> Trail {
+        self.trail.take().unwrap_or_default()
+    }
+
+    pub(super) fn note_command(&mut self, command: Command) {
+        if let Some(trail) = &mut self.trail {
+            trail.commands.insert(command);
+        }
+    }
+
+    pub(super) fn note_path(&mut self, meter: &mut dyn Meter, path: &str, changed: Option<u32>) -> Result<(), Failure> {
+        let Some(trail) = self.trail.as_mut().filter(|_| self.boundary.mounts.holding(path).is_some()) else {
+            return Ok(());
+        };
+        if !trail.paths.contains_key(path) {
+            remember(meter, path)?;
+        }
+        let noted = trail.paths.entry(path.into()).or_default();
+        *noted = changed.map(|mode| mode | noted.unwrap_or(0)).or(*noted);
+        Ok(())
+    }
+
+    /// Refuses the first thing on `trail` that is not allowed now.
+    pub fn retrace(&mut self, meter: &mut dyn Meter, trail: &Trail) -> Result<(), Failure> {
+        self.prepare()?;
+        trail.commands.iter().try_for_each(|&command| self.require(meter, command, ""))?;
+        for (path, changed) in &trail.paths {
+            let is_written = self.boundary.mounts.holding(path).is_some_and(|mount| mount.mode == MountMode::Write);
+            let protection = || self.boundary.protection(path, changed.filter(|_| is_written)?);
+            if let Some(objection) = self.boundary.screen(path).or_else(|| Some(protection()?.1)) {
+                return Err(self.refuse(meter, path, &objection));
+            }
+        }
+        Ok(())
+    }
+}

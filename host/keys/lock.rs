@@ -1,0 +1,38 @@
+//! Who is running under a key. The lock is a file's, so it ends with its process, however that ends.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::files::disk::{self, Status};
+
+pub(super) struct KeyLock {
+    file: File,
+    path: PathBuf,
+}
+
+impl KeyLock {
+    pub fn try_acquire(folder: &Path, id: &str) -> io::Result<Option<Self>> {
+        let path = folder.join(format!("{id}.lock"));
+        let file = match File::options().append(true).read(true).create(true).open(&path) {
+            // That is how Windows refuses a file that is being deleted.
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => return Ok(None),
+            other => other?,
+        };
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+        // The last holder deletes the file, perhaps after this process opened it.
+        let locked = Status::of(&cap_std::fs::Metadata::from_file(&file)?).identity;
+        Ok((disk::identity_of(&path) == Some(locked)).then(|| Self { file, path }))
+    }
+}
+
+impl Drop for KeyLock {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.path);
+        _ = self.file.unlock();
+    }
+}

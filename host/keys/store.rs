@@ -1,0 +1,129 @@
+//! The SQLite database of keys. `docs/files.md` describes its format.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, OptionalExtension, Params, params};
+
+use super::Origin;
+use crate::files::state::{LIFETIME, now};
+
+const VERSION: u32 = 1;
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS keys (
+        id TEXT PRIMARY KEY,
+        request TEXT NOT NULL,
+        progress TEXT NOT NULL CHECK (progress IN ('started', 'committing', 'done')),
+        start INTEGER NOT NULL,
+        seed BLOB NOT NULL,
+        expires INTEGER NOT NULL,
+        recording BLOB NOT NULL
+    );
+    CREATE INDEX IF NOT EXISTS keys_by_expiry ON keys (expires);
+";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Progress {
+    Started,
+    /// The outcome is stored, and a receipt says whether its commit was decided.
+    Committing,
+    Done,
+}
+
+impl Progress {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Started => "started",
+            Self::Committing => "committing",
+            Self::Done => "done",
+        }
+    }
+}
+
+pub(super) struct Row {
+    pub request: String,
+    pub progress: Progress,
+    pub origin: Origin,
+    pub recording: Vec<u8>,
+}
+
+/// Opened for each run, since a connection must not cross a fork.
+pub(super) struct Store(Connection);
+
+fn explain(error: rusqlite::Error) -> String {
+    error.to_string()
+}
+
+impl Store {
+    pub fn open(folder: &Path) -> Result<Self, String> {
+        let connection = Connection::open(folder.join("keys.sqlite")).map_err(explain)?;
+        connection.busy_timeout(Duration::from_secs(60)).map_err(explain)?;
+        // Outcomes can hold the contents of files, which must not outlast their key.
+        connection.pragma_update(None, "secure_delete", true).map_err(explain)?;
+        match connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(explain)? {
+            0 => {
+                let creation = format!("BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;");
+                connection.execute_batch(&creation).map_err(explain)?;
+            }
+            VERSION => {}
+            other => return Err(format!("they have format {other}, and this fuelbox reads format {VERSION}")),
+        }
+        Ok(Self(connection))
+    }
+
+    /// `None` if the key is unknown or has expired.
+    pub fn get(&self, id: &str) -> Result<Option<Row>, String> {
+        let query = "SELECT request, progress, start, seed, recording FROM keys WHERE id = ? AND expires > ?";
+        let row = self.0.query_row(query, params![id, now().cast_signed()], |row| {
+            let name: String = row.get(1)?;
+            let progress = [Progress::Committing, Progress::Done].into_iter().find(|known| known.name() == name);
+            let origin = Origin { start: row.get(2)?, seed: row.get(3)? };
+            Ok(Row {
+                request: row.get(0)?,
+                progress: progress.unwrap_or(Progress::Started),
+                origin,
+                recording: row.get(4)?,
+            })
+        });
+        row.optional().map_err(explain)
+    }
+
+    pub fn begin(&self, id: &str, request: &str, origin: Origin) -> Result<(), String> {
+        let statement = "INSERT OR REPLACE INTO keys VALUES (?, ?, 'started', ?, ?, ?, x'')";
+        self.change(statement, params![id, request, origin.start, origin.seed, expiry()])
+    }
+
+    pub fn record(&self, id: &str, progress: Progress, recording: &[u8]) -> Result<(), String> {
+        let statement = "UPDATE keys SET progress = ?, recording = ?, expires = ? WHERE id = ?";
+        self.change(statement, params![progress.name(), recording, expiry(), id])
+    }
+
+    pub fn confirm(&self, id: &str) -> Result<(), String> {
+        self.change("UPDATE keys SET progress = 'done' WHERE id = ?", [id])
+    }
+
+    /// A few at a time, so that no one run pays for a backlog.
+    pub fn expired(&self) -> Result<Vec<String>, String> {
+        let mut query = self.0.prepare("SELECT id FROM keys WHERE expires <= ? LIMIT 32").map_err(explain)?;
+        query.query_map([now().cast_signed()], |row| row.get(0)).and_then(Iterator::collect).map_err(explain)
+    }
+
+    pub fn forget<'a>(&mut self, ids: impl Iterator<Item = &'a str>) -> Result<(), String> {
+        let transaction = self.0.transaction().map_err(explain)?;
+        for id in ids {
+            transaction.execute("DELETE FROM keys WHERE id = ?", [id]).map_err(explain)?;
+        }
+        transaction.commit().map_err(explain)
+    }
+
+    fn change(&self, statement: &str, parameters: impl Params) -> Result<(), String> {
+        match self.0.execute(statement, parameters).map_err(explain)? {
+            0 => Err("the key's row has been deleted".into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn expiry() -> i64 {
+    (now() + LIFETIME.as_secs()).cast_signed()
+}

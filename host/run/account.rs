@@ -1,0 +1,209 @@
+//! The lasting traces of a run: its lines in the audit log, and its record under an idempotency key.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{Run, Stop};
+use crate::audit::RunLog;
+use crate::files::{Carried, Failure, Trail, Transaction, disk};
+use crate::keys::{Claim, Claimed, Keyed, Recording};
+use crate::{Changes, Error, Outcome, Problem, Sandbox, Status, text, waiting};
+
+const LOCK_POLL: Duration = Duration::from_millis(10);
+const LONGEST_NAME: usize = 100;
+
+/// What is about to run.
+#[derive(Clone, Copy)]
+pub(crate) enum Task<'a> {
+    Expression(&'a str),
+    Program(&'a str),
+    Command(&'a str),
+}
+
+/// Empty, and free, for a run with neither a log nor a key.
+#[derive(Default)]
+pub(super) struct Account {
+    log: Option<RunLog>,
+    /// The fields that the log's first and last line share.
+    subject: Value,
+    claim: Option<Box<Claim>>,
+    functions: Vec<String>,
+}
+
+impl Run {
+    /// Logs the start of the run and claims its key. Returns the outcome if that settles it.
+    pub async fn announce(
+        &mut self,
+        sandbox: &Sandbox,
+        task: Task<'_>,
+        key: Option<&Keyed>,
+    ) -> Result<Option<Outcome>, Stop> {
+        if let Some(log) = sandbox.audit().begin() {
+            self.start_log(log, task, key).map_err(Stop::Fault)?;
+        }
+        let Some(key) = key else { return Ok(None) };
+        if let Task::Expression(_) = task {
+            self.account.functions.clone_from(&sandbox.policy().functions);
+        }
+        Box::pin(self.claim(sandbox, key)).await
+    }
+
+    fn start_log(&mut self, log: RunLog, task: Task<'_>, key: Option<&Keyed>) -> Result<(), String> {
+        let code = |kind, source: &str| json!({ "kind": kind, "code_sha256": disk::digest(source.as_bytes()) });
+        let mut subject = match task {
+            Task::Expression(source) => code("eval", source),
+            Task::Program(source) => code("run", source),
+            Task::Command(name) => json!({ "kind": "call", "command": text::abridge(name.into(), LONGEST_NAME) }),
+        };
+        subject["key"] = key.map(|key| key.id.as_str()).into();
+        log.record("start", &subject)?;
+        if let Some(transaction) = &mut self.transaction {
+            transaction.log_to(log.clone());
+        }
+        (self.account.log, self.account.subject) = (Some(log), subject);
+        Ok(())
+    }
+
+    /// Waits, within the run's deadline, for whoever else holds the key.
+    async fn claim(&mut self, sandbox: &Sandbox, key: &Keyed) -> Result<Option<Outcome>, Stop> {
+        let origin = self.system.origin()?;
+        let claimed = loop {
+            self.budget.work(0)?;
+            match key.try_claim(sandbox.files().state(), origin).map_err(Stop::Fault)? {
+                Some(claimed) => break claimed,
+                None => waiting::sleep(LOCK_POLL).await.map_err(|error| Stop::Fault(error.to_string()))?,
+            }
+        };
+        match claimed {
+            Claimed::Fresh(claim) => {
+                self.system.repeat(sandbox.policy(), claim.origin);
+                if let Some(transaction) = &mut self.transaction {
+                    transaction.keep_trail();
+                }
+                self.account.claim = Some(claim);
+                Ok(None)
+            }
+            Claimed::Succeeded(recording) => self.replay(*recording),
+            Claimed::Taken => {
+                let message = format!("key '{}' was used for a different request; use a new key", key.name);
+                Ok(Some(Outcome::failure(Status::Conflict, Problem::new("key", message))))
+            }
+        }
+    }
+
+    fn replay(&mut self, Recording { outcome, trail, functions }: Recording) -> Result<Option<Outcome>, Stop> {
+        // An expression has no effects, so evaluating it again is the way to check it against a shorter list.
+        if functions.iter().any(|function| !self.account.functions.contains(function)) {
+            return Ok(None);
+        }
+        match self.transaction.as_mut().map_or(Ok(()), |transaction| transaction.retrace(&mut self.budget, &trail)) {
+            Ok(()) => {
+                self.console.replay(&outcome.stdout, &outcome.stderr);
+                Ok(Some(outcome))
+            }
+            Err(Failure::Refused(reason)) => {
+                Ok(Some(Outcome::failure(Status::Blocked, Problem::new("PermissionError", reason))))
+            }
+            Err(Failure::Fault(message)) => Err(Stop::Fault(message)),
+            Err(Failure::Stopped | Failure::Errno(_)) => Err(self.budget.reason_for_stopping()),
+        }
+    }
+}
+
+impl Account {
+    /// Commits a success or discards a failure, and records which it was.
+    pub fn settle(
+        &self,
+        transaction: Option<Transaction>,
+        carried: &mut Carried,
+        outcome: Result<Outcome, Error>,
+    ) -> Result<Outcome, Error> {
+        let outcome = match (outcome, transaction) {
+            (Ok(outcome), None) if outcome.is_ok() && !outcome.replayed => {
+                match self.record_success(&outcome, &outcome.changes, &Trail::default(), false) {
+                    Ok(()) => return Ok(outcome),
+                    Err(message) => Err(Error::internal(message)),
+                }
+            }
+            (Ok(outcome), Some(mut transaction)) if outcome.is_ok() && !outcome.replayed => {
+                let claim = self.claim.as_ref().filter(|_| transaction.has_effects());
+                let (receipt, trail) = (claim.map(|claim| claim.receipt()), transaction.take_trail());
+                let mut witness = |changes: &Changes| self.record_success(&outcome, changes, &trail, claim.is_some());
+                match transaction.commit_with(carried, receipt.as_deref(), &mut witness) {
+                    Ok(changes) => {
+                        claim.inspect(|claim| claim.confirm());
+                        return Ok(Outcome { changes, ..outcome });
+                    }
+                    Err(error) if error.fault => Err(Error::internal(error.message)),
+                    Err(error) => {
+                        let problem = Problem::new("conflict", text::one_line(&error.message));
+                        let Outcome { stdout, stderr, usage, .. } = outcome;
+                        let failure = Outcome::failure(Status::Conflict, problem);
+                        Ok(Outcome { stdout, stderr, usage, changes: *error.changes, ..failure })
+                    }
+                }
+            }
+            (outcome, transaction) => {
+                let changes = transaction.map(|transaction| transaction.discard(carried)).unwrap_or_default();
+                outcome.map(|outcome| if outcome.replayed { outcome } else { Outcome { changes, ..outcome } })
+            }
+        };
+        match outcome {
+            Ok(outcome) => self.log_end(&outcome, &outcome.changes).map(|()| outcome).map_err(Error::internal),
+            Err(error) => {
+                // The log itself may be what failed.
+                _ = self.log("run", json!({ "status": "fault" }));
+                Err(error)
+            }
+        }
+    }
+
+    /// Runs while the commit can still be undone, so that no effect goes unrecorded.
+    fn record_success(
+        &self,
+        outcome: &Outcome,
+        changes: &Changes,
+        trail: &Trail,
+        has_receipt: bool,
+    ) -> Result<(), String> {
+        if let Some(claim) = &self.claim {
+            let outcome = Outcome { changes: changes.clone(), ..outcome.clone() };
+            claim
+                .record(&Recording { outcome, trail: trail.clone(), functions: self.functions.clone() }, has_receipt)?;
+        }
+        self.log_end(outcome, changes)
+    }
+
+    /// Leaves out messages, output and values, any of which may quote a file.
+    fn log_end(&self, outcome: &Outcome, changes: &Changes) -> Result<(), String> {
+        let Some(log) = &self.log else { return Ok(()) };
+        // The file boundary logs its own refusals, as they happen.
+        let is_unlogged = |problem: &&Problem| problem.traceback.is_none() && problem.kind != "PermissionError";
+        if let Some(problem) = outcome.error.as_ref().filter(|_| outcome.status == Status::Blocked).filter(is_unlogged)
+        {
+            let rule = self.subject["command"].as_str().map_or(problem.kind.clone(), |name| format!("command:{name}"));
+            log.record("refusal", &json!({ "rule": rule, "reason": problem.message }))?;
+        }
+        let error = outcome.error.as_ref().map(|problem| text::abridge(problem.kind.clone(), LONGEST_NAME));
+        self.log(
+            "run",
+            json!({
+                "status": outcome.status,
+                "error": error,
+                "replayed": outcome.replayed,
+                "usage": outcome.usage,
+                "committed": changes.committed.len(),
+                "discarded": changes.discarded.len(),
+                "change_set": changes.change_set,
+            }),
+        )
+    }
+
+    fn log(&self, event: &'static str, mut fields: Value) -> Result<(), String> {
+        for (name, value) in self.subject.as_object().into_iter().flatten() {
+            fields[name] = value.clone();
+        }
+        self.log.as_ref().map_or(Ok(()), |log| log.record(event, &fields))
+    }
+}
