@@ -1,4 +1,4 @@
-//! The SQLite database of keys. `docs/files.md` describes its format.
+//! The SQLite database of keys. `docs/keys.md` describes its format.
 
 use std::path::Path;
 use std::time::Duration;
