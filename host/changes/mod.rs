@@ -76,6 +76,10 @@ impl ChangeSets {
     }
 
     fn wrap(&self, state: &Arc<Root>, stored: Stored) -> ChangeSet {
+        // An interrupted `apply` may have staged files there. Any trouble is reported by the next one.
+        for root in stored.manifest.folders.iter().filter_map(|folder| Root::open(&folder.path).ok()) {
+            _ = commit::recover(&root);
+        }
         ChangeSet { state: Arc::clone(state), stored, audit: self.audit.clone() }
     }
 }
@@ -175,7 +179,8 @@ impl ChangeSet {
         edits: Vec<Edit<'a>>,
         witness: &mut dyn FnMut(Moment) -> Result<(), String>,
     ) -> Result<(), Error> {
-        parts.push(Part { root: &self.state, label: self.state.path().display().to_string(), edits });
+        // First, so that whoever next looks at the change sets finds an interrupted commit, however far it got.
+        parts.insert(0, Part { root: &self.state, label: self.state.path().display().to_string(), edits });
         commit::commit(parts, witness).map_err(|aborted| match aborted {
             Aborted::Conflict(message) => {
                 self.outdated().unwrap_or_else(|| Error::conflict(format!("{message}; no file was changed")))

@@ -1,5 +1,6 @@
 //! Which host folder, if any, lies behind a guest path.
 
+use std::fs;
 use std::sync::{Arc, OnceLock};
 
 use super::commit;
@@ -47,7 +48,12 @@ impl Mounted {
         let entries = self.root.dir().entries().into_iter().flatten().flatten();
         let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink())).filter_map(|entry| {
             let path = self.root.path().join(entry.file_name());
-            let target = names::fold_path(&std::fs::canonicalize(&path).ok()?);
+            // A target that does not exist yet could be created.
+            let dangling = || {
+                let target = self.root.path().join(fs::read_link(&path).ok()?);
+                Some(fs::canonicalize(target.parent()?).ok()?.join(target.file_name()?))
+            };
+            let target = names::fold_path(&fs::canonicalize(&path).ok().or_else(dangling)?);
             Some(Link { name: names::fold_path(&path), target })
         });
         links.filter(|link| link.target.len() > self.folded.len() && link.target.starts_with(&self.folded)).collect()

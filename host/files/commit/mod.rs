@@ -119,7 +119,7 @@ pub(crate) fn commit(
     parts.retain(|part| !part.edits.is_empty());
     let roots: Vec<&Root> = parts.iter().map(|part| part.root).collect();
     let _locks = lock::acquire(&roots).map_err(Aborted::Conflict)?;
-    roots.iter().try_for_each(|root| recovery::settle(root)).map_err(Aborted::Conflict)?;
+    roots.iter().try_for_each(|root| recovery::settle(root).map(drop)).map_err(Aborted::Conflict)?;
 
     let id = unique_id(32);
     let mut stagings = Vec::new();
@@ -134,7 +134,10 @@ pub(crate) fn commit(
     // Whatever is left is settled by the next start.
     if result.is_ok() {
         _ = stagings.iter().rev().try_for_each(Staging::tidy);
-    } else if let Some(error) = stagings.iter().rev().filter_map(|staging| staging.undo().err()).last() {
+        return result;
+    }
+    let undone: Vec<io::Result<()>> = stagings.iter().rev().map(Staging::undo).collect();
+    if let Some(error) = undone.into_iter().find_map(Result::err) {
         let reason = disk::explain(&error);
         return Err(Aborted::Fault(format!("a failed commit could not be undone ({reason}); the next run will retry")));
     }

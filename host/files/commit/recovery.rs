@@ -1,5 +1,6 @@
 //! Finishes or undoes a commit whose process died.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
@@ -12,20 +13,27 @@ pub(crate) fn recover(root: &Root) -> Result<(), String> {
     if !matches!(root.inspect(STAGING), Ok(Some(_))) {
         return Ok(());
     }
-    let _locks = lock::acquire(&[root])?;
-    settle(root)
+    let folders = lock::acquire(&[root]).and_then(|_locks| settle(root))?;
+    // The commit's other folders need not wait until someone opens them. If this fails, they still can.
+    for other in folders.iter().filter_map(|folder| Root::open(Path::new(folder)).ok()) {
+        if other.path() != root.path() {
+            _ = recover(&other);
+        }
+    }
+    Ok(())
 }
 
-/// As [`recover`], for a caller that holds the lock.
-pub(super) fn settle(root: &Root) -> Result<(), String> {
+/// As [`recover`], for a caller that holds the lock. Returns every folder of the commit.
+pub(super) fn settle(root: &Root) -> Result<Vec<OsString>, String> {
     try_settle(root).map_err(|error| {
         let (path, reason) = (root.path().join(STAGING), disk::explain(&error));
         format!("cannot settle the interrupted commit in '{}': {reason}", path.display())
     })
 }
 
-fn try_settle(root: &Root) -> io::Result<()> {
-    let Some(staging) = root.inspect(STAGING)? else { return Ok(()) };
+fn try_settle(root: &Root) -> io::Result<Vec<OsString>> {
+    let mut folders = Vec::new();
+    let Some(staging) = root.inspect(STAGING)? else { return Ok(folders) };
     if !staging.is_directory() {
         return Err(foreign());
     }
@@ -37,16 +45,19 @@ fn try_settle(root: &Root) -> io::Result<()> {
                 journal::undo(root, &journal.steps)?;
             }
             journal::close(root, id)?;
+            folders.extend(journal.folders);
         } else if let Some(id) = name.strip_prefix(DECIDED) {
             let Some(journal) = read(root, &name, &staging)? else { continue };
             for folder in journal.folders.iter().skip(1) {
                 unless_absent(Root::open(Path::new(folder)).and_then(|other| journal::close(&other, id)))?;
             }
+            folders.extend(journal.folders);
         }
     }
     let branches = unless_absent(root.read(&disk::join(STAGING, BRANCHES)))?;
     let branches: Vec<String> = branches.map_or(Ok(Vec::new()), |bytes| serde_json::from_slice(&bytes))?;
-    journal::sweep(root, branches.iter().map(String::as_str))
+    journal::sweep(root, branches.iter().map(String::as_str))?;
+    Ok(folders)
 }
 
 fn was_decided(journal: &Journal, id: &str) -> io::Result<bool> {

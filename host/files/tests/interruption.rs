@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::*;
 use crate::changes::Stored;
+use crate::{ChangeSet, ChangeSets, Policy, Selection};
 
 const KILLED: i32 = 77;
 
@@ -86,7 +87,11 @@ fn victim() {
     let [step, task, top] = orders.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{orders}") };
     let world = scene(top.as_ref());
     PLANNED.set(Some((step.parse().unwrap(), Mishap::Kill)));
-    if task == "commit" { change_everything(&world).map(drop).unwrap() } else { drop(world.run()) }
+    match task {
+        "commit" => drop(change_everything(&world).unwrap()),
+        "apply" => drop(pending(&world).remove(0).apply(&Selection::all()).unwrap()),
+        _ => drop(world.run()),
+    }
 }
 
 fn before_and_after() -> [([Snapshot; 3], usize, Vec<String>); 2] {
@@ -118,6 +123,25 @@ fn a_kill_at_any_step_leaves_all_or_nothing() {
         finished.push(found == after);
     }
     assert!(finished.len() > 30 && finished.is_sorted() && !finished[0] && finished[finished.len() - 1]);
+}
+
+fn pending(world: &World) -> Vec<ChangeSet> {
+    ChangeSets::new(&Policy { state: Some(world.top.join("state")), ..Policy::default() }).unwrap().list().unwrap()
+}
+
+#[test]
+fn a_killed_apply_is_settled_by_the_next_look_at_the_change_sets() {
+    for step in 0.. {
+        let (_top, world) = populated();
+        let mut run = world.run();
+        ["/reviewed/a", "/reviewed/b"].iter().for_each(|path| run.write(path, "text").unwrap());
+        run.commit().unwrap();
+        if !kill_at(step, "apply", &world) {
+            return assert!(step > 15);
+        }
+        let found = (pending(&world).len(), snapshot(&world.top.join("reviewed")).len());
+        assert!(found == (1, 0) || found == (0, 2), "step {step}: {found:?}");
+    }
 }
 
 /// A world whose commit was killed with everything in place, just before its decision.

@@ -53,6 +53,7 @@ fn rules_apply_to_both_names_of_a_link() {
         ("CLAUDE.md", "guide.md"),
         ("sub/Makefile", "rules.txt"),
         ("plain.txt", "setup.py"),
+        ("AGENTS.md", "sub/later.md"),
     ] {
         symlink(target, world.path(name)).unwrap();
     }
@@ -62,7 +63,7 @@ fn rules_apply_to_both_names_of_a_link() {
         assert_refused(run.read(path), "hidden");
     }
     assert_refused(run.rename("copy.txt", "/tmp/copy"), "hard link");
-    for path in ["CLAUDE.md", "guide.md", "sub/Makefile", "plain.txt"] {
+    for path in ["CLAUDE.md", "guide.md", "sub/Makefile", "plain.txt", "sub/later.md"] {
         assert_refused(run.write(path, "x"), "protected");
     }
     assert_eq!(run.read("CLAUDE.md").unwrap(), "");

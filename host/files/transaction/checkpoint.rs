@@ -153,9 +153,10 @@ impl Transaction {
         let found = boundary.protection(&place.path, mode | present_mode).map(|found| (&place.path, found));
         match found.or_else(by_name) {
             Some((_, (rule, _))) if mount.mode == MountMode::Review => {
-                if self.marks.insert(place.path.clone(), rule).is_none() {
+                if !self.marks.contains_key(&place.path) {
                     remember(meter, &place.path)?;
                 }
+                self.marks.insert(place.path.clone(), rule);
             }
             Some((path, (_, objection))) => return Err(self.refuse(meter, path, &objection)),
             None => {}

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::Transaction;
 use crate::changes::{Folder, Manifest, Record, Revision, Side, Stored};
 use crate::files::commit::{Aborted, Source};
-use crate::files::disk::{self, EntryKind};
+use crate::files::disk::{self, EntryKind, Status};
 use crate::files::mounts::Mounted;
 use crate::files::overlay::{Content, Entry};
 use crate::files::rules::names::quote;
@@ -23,13 +23,15 @@ impl Transaction {
         let Some(id) = &self.carried.change_set else { return Ok(()) };
         let state = self.boundary.state.open()?;
         let Some(stored) = Stored::load(&state, id)? else { return Ok(()) };
+        let folder = state.folder(&stored.manifest.blob("")).ok();
         for (path, record) in &stored.manifest.records {
             let entry = match &record.after {
                 Side::Absent | Side::Link { .. } => Entry::Removed,
                 &Side::Directory { mode } => Entry::Directory { mode, modified: self.now() },
                 Side::File { digest, mode, .. } => {
                     let blob = stored.manifest.blob(digest);
-                    let status = state.inspect(&blob).ok().flatten();
+                    let status =
+                        folder.as_ref().and_then(|folder| Some(Status::of(&folder.symlink_metadata(digest).ok()?)));
                     let status =
                         status.ok_or_else(|| format!("change set {id} has lost the bytes of {}", quote(path)))?;
                     let mut content = Content::of_file(&state, &blob, status, None);
