@@ -16,8 +16,8 @@ Examples:
   fuelbox call read_file '{\"path\":\"report.txt\"}' --read .
 
 Exit status:
-  0 done            1 the code raised    2 wrong usage    3 blocked by the policy
-  4 a limit was hit 5 fuelbox's fault    6 a conflict     130 cancelled";
+  0 done               1 the code raised    2 wrong usage    3 blocked by the policy
+  4 a limit was hit    5 fuelbox's fault    6 a conflict     130 cancelled";
 
 /// Runs the Python that AI agents write, in a sandbox with a budget, no network, and only the files you open to it
 #[derive(Parser)]

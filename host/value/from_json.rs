@@ -12,8 +12,8 @@ use crate::Error;
 const DEEPEST_JSON: usize = 3 * DEEPEST + 1;
 
 impl Value {
-    /// Parses JSON as Python's `json.loads` does, keeping the order of keys and every digit of an integer.
-    /// The tagged objects that a value serialises to are understood as well.
+    /// Parses standard JSON, keeping the order of keys and every digit of an integer.
+    /// The tagged objects that a value serialises to are understood as well, and are the way to give NaN.
     ///
     /// ```
     /// use fuelbox::Value;
