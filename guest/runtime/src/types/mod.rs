@@ -1,6 +1,7 @@
 //! The builtin types.
 
 pub mod cell;
+pub mod complex;
 pub mod descriptor;
 pub mod dict;
 pub mod exception;
