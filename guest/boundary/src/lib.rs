@@ -3,6 +3,7 @@
 //! The crate builds natively too, so the interpreter can be tested without WebAssembly.
 
 /// The generated glue. Its functions work only inside the component.
+#[allow(clippy::too_many_arguments, reason = "the canonical ABI flattens records into arguments")]
 pub mod bindings {
     wit_bindgen::generate!({
         path: "../../wit",
