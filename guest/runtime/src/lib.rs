@@ -14,7 +14,9 @@
 extern crate self as fuelbox_runtime;
 
 pub mod builtins;
+pub mod encoding;
 pub mod error;
+pub mod formatting;
 pub mod heap;
 pub mod host;
 pub mod import;

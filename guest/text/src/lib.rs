@@ -18,7 +18,6 @@ pub use fuelbox_compile::code_point;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Error {
     Value(String),
-    Overflow(&'static str),
     Memory,
 }
 

@@ -1,15 +1,20 @@
 //! The `builtins` module.
 
+mod text;
+
 use crate::prelude::*;
 use crate::{object, types};
 
 #[rustfmt::skip]
 pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
     .functions(&[
+        text::TextFunctions::TABLE,
     ])
     .classes(&[
         &object::OBJECT,
         &object::TYPE,
+        &types::bytearray::BYTEARRAY,
+        &types::bytes::BYTES,
         &types::descriptor::CLASS_METHOD,
         &types::descriptor::PROPERTY,
         &types::descriptor::STATIC_METHOD,
@@ -18,6 +23,7 @@ pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
         &types::int::BOOL,
         &types::int::INT,
         &types::list::LIST,
+        &types::memoryview::MEMORYVIEW,
         &types::slice::SLICE,
         &types::str::STR,
         &types::tuple::TUPLE,

@@ -135,6 +135,19 @@ impl Str {
         Self::build(parts.map(Self::as_str), len, chars)
     }
 
+    /// Like [`Str::concat`], with a separator.
+    pub fn join<'a>(separator: &'a Self, parts: impl Iterator<Item = &'a Self> + Clone) -> Ref<Self> {
+        if separator.is_empty() {
+            return Self::concat(parts);
+        }
+        let mut parts = parts.peekable();
+        let mut is_gap = true;
+        Self::concat(std::iter::from_fn(move || {
+            is_gap = !is_gap;
+            if is_gap { parts.peek().map(|_| separator) } else { parts.next() }
+        }))
+    }
+
     /// A new string of `part`, which is a slice of this one. Needs no scan if this one is ASCII.
     #[inline]
     pub fn part(&self, part: &str) -> Ref<Self> {

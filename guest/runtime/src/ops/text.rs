@@ -47,6 +47,8 @@ impl Value {
     pub fn format(&self, spec: &Ref<Str>) -> PyResult<Ref<Str>> {
         if spec.is_empty() && (!self.is_object() || self.exact::<Str>().is_some()) {
             return self.to_str();
+        } else if crate::formatting::is_plain(self) {
+            return crate::types::str::build(|out| crate::formatting::push_formatted(out, self, spec));
         }
         let result = self.call_special(name!("__format__"), std::slice::from_ref(spec.as_value()))?.unwrap_or_default();
         let text = result.downcast::<Str>().cloned();

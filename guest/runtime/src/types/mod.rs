@@ -1,5 +1,7 @@
 //! The builtin types.
 
+pub mod bytearray;
+pub mod bytes;
 pub mod cell;
 pub mod complex;
 pub mod descriptor;
@@ -11,6 +13,7 @@ pub mod generic_alias;
 pub mod int;
 pub mod list;
 pub mod mapping_proxy;
+pub mod memoryview;
 pub mod method;
 pub mod module;
 pub mod native_function;

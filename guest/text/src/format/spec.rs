@@ -19,7 +19,7 @@ pub struct Spec {
     pub(super) sign: Option<u8>,
     pub(super) no_negative_zero: bool,
     pub(super) alternate: bool,
-    pub(super) width: usize,
+    pub width: usize,
     pub(super) grouping: Option<u8>,
     pub(super) precision: Option<usize>,
     /// The presentation type, or NUL for a float or complex number that has none.

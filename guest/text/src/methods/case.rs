@@ -35,6 +35,21 @@ pub fn convert_ascii(text: &mut [u8], conversion: Conversion) {
     }
 }
 
+/// [`convert`] for text that is all ASCII, into an empty buffer.
+#[inline]
+pub fn convert_ascii_str(out: &mut String, text: &str, conversion: Conversion) {
+    out.push_str(text);
+    match conversion {
+        Conversion::Lower | Conversion::Fold => out.make_ascii_lowercase(),
+        Conversion::Upper => out.make_ascii_uppercase(),
+        _ => {
+            let mut bytes = std::mem::take(out).into_bytes();
+            convert_ascii(&mut bytes, conversion);
+            *out = String::from_utf8(bytes).unwrap_or_default();
+        }
+    }
+}
+
 pub fn convert(out: &mut String, text: &str, conversion: Conversion) {
     out.reserve(text.len());
     let mut in_word = false;

@@ -6,9 +6,10 @@ pub mod repr;
 pub mod search;
 pub mod split;
 
+use std::cmp::Ordering;
 use std::ops::{Index, Range, RangeFrom, RangeTo};
 
-use crate::{Error, Result, unicode};
+use crate::{Error, Result, code_point, unicode};
 
 /// A sequence of units: the characters of a `str`, or the bytes of a `[u8]`.
 pub trait Text:
@@ -150,5 +151,18 @@ impl Text for [u8] {
     #[inline]
     fn reserve(buffer: &mut Vec<u8>, size: usize) -> Result<()> {
         buffer.try_reserve(size).map_err(|_| Error::Memory)
+    }
+}
+
+/// The order of two strings by code point, which for lone surrogates is not the order of their bytes.
+#[inline]
+pub fn order(left: &str, right: &str) -> Ordering {
+    match left.bytes().zip(right.bytes()).enumerate().find(|(_, (a, b))| a != b) {
+        None => left.len().cmp(&right.len()),
+        Some((_, (a, b))) if a.is_ascii() || b.is_ascii() => a.cmp(&b),
+        Some((at, _)) => {
+            let point = |text: &str| text[text.unit_start(at + 1)..].chars().next().map(code_point::from_char);
+            point(left).cmp(&point(right))
+        }
     }
 }

@@ -81,3 +81,8 @@ pub fn replace<T: Text + ?Sized>(out: &mut T::Buffer, text: &T, old: &T, new: &T
     rest.append_to(out);
     Ok(true)
 }
+
+#[inline]
+pub fn has_affix(text: &[u8], affix: &[u8], at_end: bool) -> bool {
+    text.len().checked_sub(affix.len()).is_some_and(|last| matches_at(text, if at_end { last } else { 0 }, affix))
+}
