@@ -7,10 +7,15 @@ use crate::prelude::*;
 use crate::types::bytes::Bytes;
 use crate::types::exception::{Exception, unicode_error};
 
+/// The crate knows a later Unicode version, whose additions are left out.
 pub const NAMES: NameLookup = NameLookup {
-    character: unicode_names2::character,
-    name: |character| unicode_names2::name(character).map(|name| name.to_string()),
+    character: |name| unicode_names2::character(name).filter(is_assigned),
+    name: |character| Some(character).filter(is_assigned).and_then(unicode_names2::name).map(|name| name.to_string()),
 };
+
+fn is_assigned(character: &char) -> bool {
+    fuelbox_text::unicode::category(*character) != "Cn"
+}
 
 /// Raises for a fault, or asks the handler of this name.
 struct ByName<'a> {

@@ -1,0 +1,87 @@
+//! `unicodedata`.
+
+use fuelbox_runtime::encoding::NAMES;
+use fuelbox_runtime::native::Place;
+use fuelbox_runtime::prelude::*;
+use fuelbox_runtime::types::str::only_char;
+use fuelbox_text::unicode;
+use unicode_normalization::UnicodeNormalization;
+
+pub static UNICODEDATA: ModuleDef = ModuleDef::new("unicodedata").functions(&[Functions::TABLE]).setup(|module| {
+    module.define("unidata_version", "15.1.0");
+    Ok(())
+});
+
+struct Character(char);
+
+impl FromValue<'_> for Character {
+    fn from_value(value: &Value, place: Place) -> PyResult<Self> {
+        only_char(value).map(Self).ok_or_else(|| place.mismatch("a unicode character", value))
+    }
+}
+
+fn or_default(found: Option<impl IntoValue>, default: Maybe<Value>, missing: &str) -> PyResult {
+    found.map(IntoValue::into_value).or(default.0).ok_or_else(|| error!(ValueError, "{missing}"))
+}
+
+#[natives]
+impl Functions {
+    fn name(chr: Character, default: Maybe<Value>) -> PyResult {
+        or_default((NAMES.name)(chr.0), default, "no such name")
+    }
+
+    fn lookup(name: &str) -> PyResult<char> {
+        (NAMES.character)(name).ok_or_else(|| error!(KeyError, "undefined character name '{name}'"))
+    }
+
+    fn decimal(chr: Character, default: Maybe<Value>) -> PyResult {
+        or_default(unicode::decimal(chr.0), default, "not a decimal")
+    }
+
+    fn digit(chr: Character, default: Maybe<Value>) -> PyResult {
+        or_default(unicode::digit(chr.0), default, "not a digit")
+    }
+
+    fn numeric(chr: Character, default: Maybe<Value>) -> PyResult {
+        or_default(unicode::numeric(chr.0), default, "not a numeric character")
+    }
+
+    fn category(chr: Character) -> &'static str {
+        unicode::category(chr.0)
+    }
+
+    fn bidirectional(chr: Character) -> &'static str {
+        unicode::bidirectional(chr.0)
+    }
+
+    fn east_asian_width(chr: Character) -> &'static str {
+        unicode::east_asian_width(chr.0)
+    }
+
+    fn decomposition(chr: Character) -> &'static str {
+        unicode::decomposition(chr.0)
+    }
+
+    fn combining(chr: Character) -> u8 {
+        unicode::combining(chr.0)
+    }
+
+    fn mirrored(chr: Character) -> u8 {
+        unicode::is_mirrored(chr.0).into()
+    }
+
+    fn normalize(form: &str, text: &Ref<Str>) -> PyResult<Ref<Str>> {
+        Ok(Str::from_string(match form {
+            "NFC" | "NFD" | "NFKC" | "NFKD" if text.is_ascii() => return Ok(text.clone()),
+            "NFC" => text.as_str().nfc().collect(),
+            "NFD" => text.as_str().nfd().collect(),
+            "NFKC" => text.as_str().nfkc().collect(),
+            "NFKD" => text.as_str().nfkd().collect(),
+            _ => bail!(ValueError, "invalid normalization form"),
+        }))
+    }
+
+    fn is_normalized(form: &str, text: &Ref<Str>) -> PyResult<bool> {
+        Ok(Self::normalize(form, text)?.equals(text))
+    }
+}
