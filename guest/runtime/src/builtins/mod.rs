@@ -1,5 +1,6 @@
 //! The `builtins` module.
 
+mod numbers;
 mod text;
 
 use crate::prelude::*;
@@ -8,6 +9,7 @@ use crate::{object, types};
 #[rustfmt::skip]
 pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
     .functions(&[
+        numbers::NumberFunctions::TABLE,
         text::TextFunctions::TABLE,
     ])
     .classes(&[
@@ -15,6 +17,7 @@ pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
         &object::TYPE,
         &types::bytearray::BYTEARRAY,
         &types::bytes::BYTES,
+        &types::complex::COMPLEX,
         &types::descriptor::CLASS_METHOD,
         &types::descriptor::PROPERTY,
         &types::descriptor::STATIC_METHOD,

@@ -46,6 +46,8 @@ impl Value {
         if let Some(tuple) = self.exact::<Tuple>() {
             let _nested = limits::nest(" while hashing")?;
             return hash_sequence(tuple);
+        } else if let Some(number) = self.as_small_float() {
+            return Ok(crate::types::float::hash(number, self));
         }
         let class = self.class();
         if class.inherits(name!("__hash__"), &OBJECT) {
