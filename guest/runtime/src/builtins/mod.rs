@@ -1,6 +1,8 @@
 //! The `builtins` module.
 
 mod numbers;
+mod adapters;
+mod iteration;
 mod text;
 
 use crate::prelude::*;
@@ -10,9 +12,15 @@ use crate::{object, types};
 pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
     .functions(&[
         numbers::NumberFunctions::TABLE,
+        iteration::IterationFunctions::TABLE,
         text::TextFunctions::TABLE,
     ])
     .classes(&[
+        &adapters::ENUMERATE,
+        &adapters::FILTER,
+        &adapters::MAP,
+        &adapters::REVERSED,
+        &adapters::ZIP,
         &object::OBJECT,
         &object::TYPE,
         &types::bytearray::BYTEARRAY,
@@ -27,6 +35,9 @@ pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
         &types::int::INT,
         &types::list::LIST,
         &types::memoryview::MEMORYVIEW,
+        &types::range::RANGE,
+        &types::set::FROZENSET,
+        &types::set::SET,
         &types::slice::SLICE,
         &types::str::STR,
         &types::tuple::TUPLE,

@@ -11,7 +11,7 @@ pub struct Slice {
 
 payload!(Slice, SLICE, Slice);
 
-pub static SLICE: ClassDef = ClassDef::new::<Slice>("slice");
+pub static SLICE: ClassDef = ClassDef::new::<Slice>("slice").methods(&[SliceMethods::TABLE, SliceComparisons::TABLE]);
 
 /// A slice applied to a length.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub fn bound(value: &Value) -> PyResult<Option<i64>> {
     if value.is_none() {
         return Ok(None);
     } else if !value.has_index() {
-        bail!(TypeError, "slice indices must be integers or None or have an __index__ method");
+        return Err(not_an_index());
     }
     value.to_clamped_i64().map(Some)
 }
@@ -59,5 +59,88 @@ impl Slice {
         let distance = (stop - start) * step.signum();
         let count = if distance > 0 { (distance - 1) / step.abs() + 1 } else { 0 };
         Ok(Indices { start, stop, step, count: count as usize })
+    }
+
+    /// The start, stop and step for a length of any size.
+    pub(crate) fn big_indices(&self, len: &IBig) -> PyResult<[IBig; 3]> {
+        let read = |value: &Value| match value.non_none() {
+            Some(value) if !value.has_index() => Err(not_an_index()),
+            Some(value) => Ok(value.to_index()?.as_big_int()),
+            None => Ok(None),
+        };
+        let step = read(&self.step)?.unwrap_or(IBig::ONE);
+        if step.is_zero() {
+            bail!(ValueError, "slice step cannot be zero");
+        }
+        let rises = step > IBig::ZERO;
+        let lowest = if rises { IBig::ZERO } else { IBig::NEG_ONE };
+        let highest = len + &lowest;
+        let clamp = |index: IBig| match index < IBig::ZERO {
+            true => (index + len).max(lowest.clone()),
+            false => index.min(highest.clone()),
+        };
+        let (start, stop) = (read(&self.start)?.map(clamp), read(&self.stop)?.map(clamp));
+        let (first, last) = if rises { (lowest, highest) } else { (highest, lowest) };
+        Ok([start.unwrap_or(first), stop.unwrap_or(last), step])
+    }
+
+    fn parts(&self) -> [Value; 3] {
+        [self.start.clone(), self.stop.clone(), self.step.clone()]
+    }
+}
+
+fn not_an_index() -> Raised {
+    error!(TypeError, "slice indices must be integers or None or have an __index__ method")
+}
+
+fn compare(comparison: Comparison, this: &Ref<Slice>, other: &Value) -> PyResult {
+    let Some(other) = other.exact::<Slice>() else { return Ok(Value::NOT_IMPLEMENTED) };
+    let (this, other) = (this.parts(), other.parts());
+    ops::compare_sequences(comparison, |index| this.get(index), |index| other.get(index))
+}
+
+crate::comparisons!(SliceComparisons, "slice", &Ref<Slice>, compare);
+
+#[natives("slice")]
+impl SliceMethods {
+    fn __new__(_class: &Value, first: Value, stop: Maybe<Value>, #[default(Value::NONE)] step: Value) -> Ref<Slice> {
+        Ref::new(match stop.0 {
+            Some(stop) => Slice { start: first, stop, step },
+            None => Slice { start: Value::NONE, stop: first, step },
+        })
+    }
+
+    fn __repr__(this: &Ref<Slice>) -> PyResult<String> {
+        ops::repr_items("slice(", this.parts().into_iter(), ")")
+    }
+
+    fn __hash__(this: &Ref<Slice>) -> PyResult<i64> {
+        ops::hash_sequence(&this.parts())
+    }
+
+    fn __reduce__(this: &Ref<Slice>) -> Value {
+        tuple![SLICE.get(), Tuple::new(this.parts())]
+    }
+
+    fn indices(this: &Ref<Slice>, len: IBig) -> PyResult<Ref<Tuple>> {
+        if len < IBig::ZERO {
+            bail!(ValueError, "length should not be negative");
+        }
+        Ok(Tuple::new(this.big_indices(&len)?.map(Value::big_int)))
+    }
+
+    #[getter]
+    fn start(this: &Ref<Slice>) -> Value {
+        this.start.clone()
+    }
+
+    #[getter]
+    fn stop(this: &Ref<Slice>) -> Value {
+        this.stop.clone()
+    }
+
+    #[getter]
+    fn step(this: &Ref<Slice>) -> Value {
+        this.step.clone()
     }
 }

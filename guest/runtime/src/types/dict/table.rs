@@ -228,6 +228,35 @@ impl Dict {
         Ok(value)
     }
 
+    /// The value of a key, which is first set to `default` if it is absent.
+    pub fn get_or_insert(&self, key: &Value, default: &Value) -> PyResult {
+        let hash = hash_of(key)?;
+        if let Some(at) = self.find(key, hash)? {
+            return Ok(self.value_at(at));
+        }
+        self.put(None, key.clone(), hash, default.clone());
+        Ok(default.clone())
+    }
+
+    /// Sets every key of another dict, without hashing them again.
+    pub(super) fn add_entries_of(&self, other: &Self) -> PyResult<()> {
+        let len = other.len();
+        if self.is_empty() && len == other.table.borrow().entries.len() {
+            self.stamp.set(0);
+            self.table.swap(&other.table.clone());
+            return Ok(());
+        }
+        let mut cursor = 0;
+        while let Some((key, value)) = other.next_entry(&mut cursor) {
+            let hash = other.table.borrow().entries[cursor - 1].hash;
+            self.put(self.find(&key, hash)?, key, hash, value);
+            if other.len() != len {
+                bail!(RuntimeError, "dict mutated during update");
+            }
+        }
+        Ok(())
+    }
+
     pub fn remove(&self, key: &Value) -> PyResult<Option<Value>> {
         Ok(self.find(key, hash_of(key)?)?.map(|at| self.table.borrow_mut().remove(at).1))
     }

@@ -1,8 +1,18 @@
 //! `list`.
 
+mod merge_sort;
+mod methods;
+mod sort;
+
 use std::cell::RefCell;
 use std::ops::Deref;
 
+pub use sort::sort;
+
+use self::methods::{ListComparisons, ListMethods};
+use super::range::Range;
+use super::sequence;
+use super::slice::Slice;
 use crate::prelude::*;
 
 /// Dereferences to its `RefCell`. Never hold a borrow across anything that may run Python code.
@@ -11,7 +21,15 @@ pub struct List(RefCell<Vec<Value>>);
 
 payload!(List, LIST, List);
 
-pub static LIST: ClassDef = ClassDef::new::<List>("list").subclassable().generic();
+pub static LIST: ClassDef =
+    ClassDef::new::<List>("list").methods(&[ListMethods::TABLE, ListComparisons::TABLE]).subclassable().generic();
+
+/// Python's `list[slice]`.
+pub fn slice(list: &List, slice: &Slice) -> PyResult {
+    let indices = slice.indices(|| list.len())?;
+    let items = sequence::select(&list.borrow(), indices);
+    Ok(items.into_value())
+}
 
 impl List {
     #[inline]
@@ -40,6 +58,10 @@ impl List {
     }
 
     pub fn extend(&self, iterable: &Value) -> PyResult<()> {
+        if let Some(items) = iterable.exact::<Range>().and_then(|range| range.small_items()) {
+            self.borrow_mut().extend(items);
+            return Ok(());
+        }
         match iterable.downcast::<Self>() {
             Some(list) if std::ptr::eq(&**list, self) => self.borrow_mut().extend_from_within(..),
             Some(list) if iterable.exact::<Self>().is_some() => self.borrow_mut().extend_from_slice(&list.borrow()),

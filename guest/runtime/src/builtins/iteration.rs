@@ -1,0 +1,130 @@
+//! The builtin functions that consume iterables.
+
+use crate::error::ignoring;
+use crate::prelude::*;
+use crate::types::list;
+
+/// The first item whose key no other beats.
+fn extreme(
+    function: &str,
+    beats: Comparison,
+    candidates: &[Value],
+    key: Option<&Value>,
+    default: Option<Value>,
+) -> PyResult {
+    let best = match candidates {
+        [] => bail!(TypeError, "{function} expected at least 1 argument, got 0"),
+        [iterable] => best_of(iterable.iterate()?, beats, key)?,
+        _ if default.is_some() => {
+            bail!(TypeError, "Cannot specify a default for {function}() with multiple positional arguments")
+        }
+        [first, second] if key.is_none() => Some(if wins(beats, second, first)? { second } else { first }.clone()),
+        _ => best_of(candidates.iter().cloned().map(Ok), beats, key)?,
+    };
+    best.or(default).ok_or_else(|| error!(ValueError, "{function}() iterable argument is empty"))
+}
+
+/// `beats` is `<` or `>`.
+#[inline(always)]
+fn wins(beats: Comparison, challenger: &Value, holder: &Value) -> PyResult<bool> {
+    match Value::small_ints(challenger, holder) {
+        Some((a, b)) => Ok(if beats == Comparison::Lt { a < b } else { a > b }),
+        None => ops::holds(beats, challenger, holder),
+    }
+}
+
+fn best_of(
+    mut items: impl Iterator<Item = PyResult>,
+    beats: Comparison,
+    key: Option<&Value>,
+) -> PyResult<Option<Value>> {
+    let Some(mut best) = items.next().transpose()? else { return Ok(None) };
+    let mut best_key = key.map(|key| key.call1(&best)).transpose()?;
+    for item in items {
+        let item = item?;
+        let item_key = key.map(|key| key.call1(&item)).transpose()?;
+        if wins(beats, item_key.as_ref().unwrap_or(&item), best_key.as_ref().unwrap_or(&best))? {
+            (best, best_key) = (item, item_key);
+        }
+    }
+    Ok(Some(best))
+}
+
+fn has_item_that_is(truth: bool, iterable: &Value) -> PyResult<bool> {
+    for item in iterable.iterate()? {
+        if item?.is_true()? == truth {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+#[natives]
+impl IterationFunctions {
+    fn iter(source: &Value, sentinel: Maybe<Value>) -> PyResult {
+        let Some(sentinel) = sentinel.0 else { return source.get_iter() };
+        if !source.is_callable() {
+            bail!(TypeError, "iter(v, w): v must be callable");
+        }
+        Ok(Ref::new(CallableIterator { function: Slot::new(source.clone()), sentinel }).into())
+    }
+
+    fn next(iterator: &Value, default: Maybe<Value>) -> PyResult {
+        if let Some(default) = default.0 {
+            return Ok(iterator.next_item()?.unwrap_or(default));
+        }
+        // Only `__next__` keeps the value that a `StopIteration` carries.
+        let item = iterator.call_special(name!("__next__"), &[])?;
+        item.ok_or_else(|| error!(TypeError, "'{}' object is not an iterator", iterator.type_name()))
+    }
+
+    fn all(iterable: &Value) -> PyResult<bool> {
+        Ok(!has_item_that_is(false, iterable)?)
+    }
+
+    fn any(iterable: &Value) -> PyResult<bool> {
+        has_item_that_is(true, iterable)
+    }
+
+    fn min(candidates: &[Value], key: Option<&Value>, default: Maybe<Value>) -> PyResult {
+        extreme("min", Comparison::Lt, candidates, key, default.0)
+    }
+
+    fn max(candidates: &[Value], key: Option<&Value>, default: Maybe<Value>) -> PyResult {
+        extreme("max", Comparison::Gt, candidates, key, default.0)
+    }
+
+    fn sorted(
+        iterable: &Value,
+        #[keyword] key: Option<&Value>,
+        #[default(false)] reverse: bool,
+    ) -> PyResult<Vec<Value>> {
+        let mut items = iterable.to_vec()?;
+        list::sort(&mut items, key, reverse)?;
+        Ok(items)
+    }
+}
+
+#[derive(Trace)]
+struct CallableIterator {
+    /// Emptied at the end.
+    function: Slot,
+    sentinel: Value,
+}
+
+payload!(CallableIterator, CALLABLE_ITERATOR);
+
+static CALLABLE_ITERATOR: ClassDef = ClassDef::iterator::<CallableIterator>("callable_iterator");
+
+impl NativeIterator for CallableIterator {
+    fn next(&self) -> PyResult<Option<Value>> {
+        let Some(function) = self.function.non_none() else { return Ok(None) };
+        if let Some(item) = ignoring(Exc::StopIteration, function.call(&[]))?
+            && !ops::same_or_equal(&self.sentinel, &item)?
+        {
+            return Ok(Some(item));
+        }
+        self.function.take();
+        Ok(None)
+    }
+}

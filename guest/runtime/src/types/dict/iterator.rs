@@ -1,0 +1,101 @@
+//! The iterators of a dict and of its views.
+
+use std::cell::Cell;
+
+use crate::prelude::*;
+
+/// What a view or an iterator shows of each entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Keys,
+    Values,
+    Items,
+}
+
+impl Part {
+    #[inline(always)]
+    fn of(self, key: &Value, value: &Value) -> Value {
+        match self {
+            Self::Keys => key.clone(),
+            Self::Values => value.clone(),
+            Self::Items => Tuple::pair(key.clone(), value.clone()).into(),
+        }
+    }
+}
+
+#[derive(Trace)]
+pub(super) struct DictIterator {
+    dict: Ref<Dict>,
+    #[untraced]
+    part: Part,
+    is_reversed: bool,
+    has_ended: Cell<bool>,
+    cursor: Cell<usize>,
+    /// The length that the dict must keep; an impossible one once it has failed to.
+    len: Cell<usize>,
+    left: Cell<usize>,
+}
+
+payload!(DictIterator, KEYS);
+
+const fn class(name: &'static str) -> ClassDef {
+    ClassDef::iterator::<DictIterator>(name).methods(&[IteratorMethods::TABLE])
+}
+
+static KEYS: ClassDef = class("dict_keyiterator");
+static VALUES: ClassDef = class("dict_valueiterator");
+static ITEMS: ClassDef = class("dict_itemiterator");
+static REVERSED_KEYS: ClassDef = class("dict_reversekeyiterator");
+static REVERSED_VALUES: ClassDef = class("dict_reversevalueiterator");
+static REVERSED_ITEMS: ClassDef = class("dict_reverseitemiterator");
+
+impl DictIterator {
+    pub fn forwards(dict: &Ref<Dict>, part: Part) -> Value {
+        Self::start([&KEYS, &VALUES, &ITEMS][part as usize], dict, part, false)
+    }
+
+    pub fn backwards(dict: &Ref<Dict>, part: Part) -> Value {
+        Self::start([&REVERSED_KEYS, &REVERSED_VALUES, &REVERSED_ITEMS][part as usize], dict, part, true)
+    }
+
+    fn start(class: &'static ClassDef, dict: &Ref<Dict>, part: Part, is_reversed: bool) -> Value {
+        let cursor = Cell::new(if is_reversed { usize::MAX } else { 0 });
+        let (len, left, has_ended) = (dict.len().into(), dict.len().into(), false.into());
+        Ref::with_class(class.get(), Self { dict: dict.clone(), part, is_reversed, has_ended, cursor, len, left })
+            .into()
+    }
+}
+
+impl NativeIterator for DictIterator {
+    fn next(&self) -> PyResult<Option<Value>> {
+        if self.has_ended.get() {
+            return Ok(None);
+        } else if self.len.get() != self.dict.len() {
+            self.len.set(usize::MAX);
+            bail!(RuntimeError, "dictionary changed size during iteration");
+        }
+        let mut cursor = self.cursor.get();
+        let item = if self.is_reversed {
+            self.dict.previous_entry(&mut cursor).map(|(key, value)| self.part.of(&key, &value))
+        } else {
+            self.dict.next_with(&mut cursor, |key, value| self.part.of(key, value))
+        };
+        self.cursor.set(cursor);
+        if item.is_some() && self.left.get() > 0 {
+            self.left.set(self.left.get() - 1);
+            return Ok(item);
+        }
+        self.has_ended.set(true);
+        if item.is_some() {
+            bail!(RuntimeError, "dictionary keys changed during iteration");
+        }
+        Ok(None)
+    }
+}
+
+#[natives("dict_keyiterator")]
+impl IteratorMethods {
+    fn __length_hint__(this: &Ref<DictIterator>) -> usize {
+        if this.len.get() == this.dict.len() && !this.has_ended.get() { this.left.get() } else { 0 }
+    }
+}

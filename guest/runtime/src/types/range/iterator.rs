@@ -1,0 +1,97 @@
+//! The iterators of `range`: one for 64-bit integers, and one for any.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Range, big};
+use crate::prelude::*;
+
+pub(super) fn forwards(range: &Range) -> Value {
+    match machine_sized(range) {
+        Some((start, step, len)) => RangeIterator::new(start, step, len).into(),
+        None => LongRangeIterator::new(big(&range.start), big(&range.step), big(&range.len)).into(),
+    }
+}
+
+pub(super) fn backwards(range: &Range) -> Value {
+    if let Some((start, step, len)) = machine_sized(range) {
+        return RangeIterator::new(start.wrapping_add(step.wrapping_mul(len - 1)), step.wrapping_neg(), len).into();
+    }
+    let len = big(&range.len);
+    LongRangeIterator::new(range.extrapolate(&len - IBig::ONE), -big(&range.step), len).into()
+}
+
+/// The start, step and length, if every item fits 64 bits. Arithmetic that wraps then gives the right items.
+fn machine_sized(range: &Range) -> Option<(i64, i64, i64)> {
+    range.stop.as_i64()?;
+    Some((range.start.as_i64()?, range.step.as_i64()?, range.len.as_i64()?))
+}
+
+#[derive(Trace)]
+struct RangeIterator {
+    next: Cell<i64>,
+    step: i64,
+    left: Cell<i64>,
+}
+
+payload!(RangeIterator, RANGE_ITERATOR);
+
+static RANGE_ITERATOR: ClassDef =
+    ClassDef::iterator::<RangeIterator>("range_iterator").methods(&[RangeIteratorMethods::TABLE]);
+
+impl RangeIterator {
+    fn new(first: i64, step: i64, len: i64) -> Ref<Self> {
+        Ref::new(Self { next: Cell::new(first), step, left: Cell::new(len) })
+    }
+}
+
+impl NativeIterator for RangeIterator {
+    fn next(&self) -> PyResult<Option<Value>> {
+        if self.left.get() == 0 {
+            return Ok(None);
+        }
+        self.left.set(self.left.get() - 1);
+        Ok(Some(Value::int(self.next.replace(self.next.get().wrapping_add(self.step)))))
+    }
+}
+
+#[natives("range_iterator")]
+impl RangeIteratorMethods {
+    fn __length_hint__(this: &Ref<RangeIterator>) -> i64 {
+        this.left.get()
+    }
+}
+
+#[derive(Trace)]
+struct LongRangeIterator {
+    next: RefCell<IBig>,
+    step: IBig,
+    left: RefCell<IBig>,
+}
+
+payload!(LongRangeIterator, LONG_RANGE_ITERATOR);
+
+static LONG_RANGE_ITERATOR: ClassDef =
+    ClassDef::iterator::<LongRangeIterator>("longrange_iterator").methods(&[LongRangeIteratorMethods::TABLE]);
+
+impl LongRangeIterator {
+    fn new(first: IBig, step: IBig, len: IBig) -> Ref<Self> {
+        Ref::new(Self { next: RefCell::new(first), step, left: RefCell::new(len) })
+    }
+}
+
+impl NativeIterator for LongRangeIterator {
+    fn next(&self) -> PyResult<Option<Value>> {
+        if self.left.borrow().is_zero() {
+            return Ok(None);
+        }
+        *self.left.borrow_mut() -= IBig::ONE;
+        Ok(Some(Value::big_int(self.next.replace_with(|next| &*next + &self.step))))
+    }
+}
+
+#[natives("longrange_iterator")]
+impl LongRangeIteratorMethods {
+    fn __length_hint__(this: &Ref<LongRangeIterator>) -> IBig {
+        this.left.borrow().clone()
+    }
+}

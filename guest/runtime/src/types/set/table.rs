@@ -1,0 +1,316 @@
+//! The hash table of a set. Programs print sets of numbers, so its probing and growth give CPython's order.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+use crate::Tracer;
+use crate::prelude::*;
+
+const SMALLEST: usize = 8;
+/// How many neighbouring slots are tried before each jump.
+const CLUSTER: usize = 10;
+/// The hash left in the slot of a removed key. Nothing hashes to it.
+const REMOVED: i64 = -1;
+
+/// The payload of both `set` and `frozenset`.
+#[derive(Default)]
+pub struct Set {
+    table: RefCell<Table>,
+    pub(super) is_frozen: bool,
+    pub(super) known_hash: Cell<Option<i64>>,
+    /// Changes whenever the keys move.
+    generation: Cell<u32>,
+    /// Where `pop` resumes its search.
+    pop_from: Cell<usize>,
+}
+
+#[derive(Default)]
+struct Table {
+    /// A power of two of them, or none in place of the smallest table.
+    entries: Box<[Entry]>,
+    len: usize,
+    /// The keys, and the slots of removed ones.
+    taken: usize,
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    key: Option<Value>,
+    hash: i64,
+}
+
+enum Spot {
+    Found(usize),
+    /// Where the key belongs.
+    Free(usize),
+}
+
+/// The endless series of runs of slots in which a hash is looked for.
+struct Probe {
+    start: usize,
+    mask: usize,
+    unused_bits: u64,
+}
+
+impl Probe {
+    #[inline(always)]
+    fn new(hash: i64, size: usize) -> Self {
+        Self { start: hash as usize & (size - 1), mask: size - 1, unused_bits: hash as u64 }
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> Range<usize> {
+        self.start..self.start + if self.start + CLUSTER - 1 <= self.mask { CLUSTER } else { 1 }
+    }
+
+    #[inline(always)]
+    fn jump(&mut self) {
+        self.unused_bits >>= 5;
+        self.start = (self.start * 5 + 1).wrapping_add(self.unused_bits as usize) & self.mask;
+    }
+}
+
+impl Table {
+    fn size(&self) -> usize {
+        self.entries.len().max(SMALLEST)
+    }
+
+    #[inline]
+    fn is_crowded_by(&self, more: usize) -> bool {
+        (self.taken + more) * 5 >= (self.size() - 1) * 3
+    }
+
+    /// `None` if the answer takes a call to `__eq__`.
+    #[inline(always)]
+    fn locate(&self, key: &Value, hash: i64) -> Option<Spot> {
+        let mut probe = Probe::new(hash, self.size());
+        let mut reusable = None;
+        loop {
+            for slot in probe.slots() {
+                match self.entries.get(slot) {
+                    Some(Entry { key: Some(held), hash: held_hash }) => {
+                        if *held_hash == hash && ops::quick_equals(held, key)? {
+                            return Some(Spot::Found(slot));
+                        }
+                    }
+                    Some(Entry { hash: REMOVED, .. }) => reusable = Some(slot),
+                    _ => return Some(Spot::Free(reusable.unwrap_or(slot))),
+                }
+            }
+            probe.jump();
+        }
+    }
+
+    /// Adds a key that is known to be absent to a table with room and with nothing removed.
+    #[inline]
+    fn place(&mut self, entry: Entry) {
+        let mut probe = Probe::new(entry.hash, self.entries.len());
+        loop {
+            if let Some(free) = self.entries[probe.slots()].iter_mut().find(|other| other.key.is_none()) {
+                *free = entry;
+                return;
+            }
+            probe.jump();
+        }
+    }
+
+    fn roomy_size(&self) -> usize {
+        self.len * if self.len > 50_000 { 2 } else { 4 }
+    }
+}
+
+impl Set {
+    pub(super) fn empty(is_frozen: bool) -> Self {
+        Self { is_frozen, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.borrow().len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    fn locate(&self, key: &Value, hash: i64) -> PyResult<Spot> {
+        let spot = self.table.borrow().locate(key, hash);
+        spot.map_or_else(|| self.locate_by_calling(key, hash), Ok)
+    }
+
+    /// `__eq__` may change the table, so it is not borrowed meanwhile.
+    #[inline(never)]
+    fn locate_by_calling(&self, key: &Value, hash: i64) -> PyResult<Spot> {
+        let entry_at = |slot: usize| self.table.borrow().entries.get(slot).cloned().unwrap_or_default();
+        'search: loop {
+            let generation = self.generation.get();
+            let mut probe = Probe::new(hash, self.table.borrow().size());
+            let mut reusable = None;
+            loop {
+                for slot in probe.slots() {
+                    match entry_at(slot) {
+                        Entry { key: Some(held), hash: held_hash } if held_hash == hash => {
+                            let is_equal = ops::same_or_equal(&held, key)?;
+                            let has_stayed = entry_at(slot).key.is_some_and(|now| now.is(&held));
+                            if generation != self.generation.get() || !has_stayed {
+                                continue 'search;
+                            } else if is_equal {
+                                return Ok(Spot::Found(slot));
+                            }
+                        }
+                        Entry { key: Some(_), .. } => {}
+                        Entry { hash: REMOVED, .. } => reusable = Some(slot),
+                        _ => return Ok(Spot::Free(reusable.filter(|&at| entry_at(at).key.is_none()).unwrap_or(slot))),
+                    }
+                }
+                probe.jump();
+            }
+        }
+    }
+
+    fn replace_table(&self, table: Table) -> Table {
+        self.generation.set(self.generation.get().wrapping_add(1));
+        self.table.replace(table)
+    }
+
+    /// Moves the keys to the smallest table that has more than `least` slots.
+    #[inline(never)]
+    fn rebuild(&self, least: usize) {
+        let size = limits::check_size((least + 1).next_power_of_two().max(SMALLEST) as u64, size_of::<Entry>() as u64);
+        let old = self.table.take();
+        let mut new = Table { entries: (0..size).map(|_| Entry::default()).collect(), len: old.len, taken: old.len };
+        old.entries.into_iter().filter(|entry| entry.key.is_some()).for_each(|entry| new.place(entry));
+        self.replace_table(new);
+    }
+
+    /// Grows ahead of adding many keys.
+    pub(super) fn reserve(&self, more: usize) {
+        if self.table.borrow().is_crowded_by(more) {
+            self.rebuild((self.len() + more) * 2);
+        }
+    }
+
+    /// Rebuilds if removed keys take more than a quarter of the slots.
+    pub(super) fn tidy(&self) {
+        let table = self.table.borrow();
+        if table.taken - table.len > (table.size() - 1) / 4 {
+            let size = table.roomy_size();
+            drop(table);
+            self.rebuild(size);
+        }
+    }
+
+    pub(super) fn add_hashed(&self, key: Value, hash: i64) -> PyResult<()> {
+        let Spot::Free(slot) = self.locate(&key, hash)? else { return Ok(()) };
+        let mut table = self.table.borrow_mut();
+        if table.entries.is_empty() {
+            table.entries = Box::<[Entry; SMALLEST]>::default();
+        }
+        table.len += 1;
+        if std::mem::replace(&mut table.entries[slot], Entry { key: Some(key), hash }).hash != REMOVED {
+            table.taken += 1;
+            if table.is_crowded_by(0) {
+                let size = table.roomy_size();
+                drop(table);
+                self.rebuild(size);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn contains_hashed(&self, key: &Value, hash: i64) -> PyResult<bool> {
+        Ok(matches!(self.locate(key, hash)?, Spot::Found(_)))
+    }
+
+    /// Says whether the key was there.
+    pub(super) fn remove_hashed(&self, key: &Value, hash: i64) -> PyResult<bool> {
+        let Spot::Found(slot) = self.locate(key, hash)? else { return Ok(false) };
+        self.vacate(slot);
+        Ok(true)
+    }
+
+    fn vacate(&self, slot: usize) {
+        let mut table = self.table.borrow_mut();
+        table.entries[slot] = Entry { key: None, hash: REMOVED };
+        table.len -= 1;
+    }
+
+    pub(super) fn pop(&self) -> Option<Value> {
+        if self.is_empty() {
+            return None;
+        }
+        let mut cursor = self.pop_from.get() & (self.table.borrow().size() - 1);
+        let (key, _) = self.next_entry(&mut cursor).or_else(|| {
+            cursor = 0;
+            self.next_entry(&mut cursor)
+        })?;
+        self.vacate(cursor - 1);
+        self.pop_from.set(cursor);
+        Some(key)
+    }
+
+    pub(super) fn clear(&self) {
+        self.replace_table(Table::default());
+    }
+
+    /// Takes the keys of another set in place of its own.
+    pub(super) fn take_from(&self, other: &Self) {
+        self.replace_table(other.replace_table(Table::default()));
+    }
+
+    pub(super) fn merge(&self, other: &Self) -> PyResult<()> {
+        if std::ptr::eq(self, other) || other.is_empty() {
+            return Ok(());
+        }
+        self.reserve(other.len());
+        if self.table.borrow().taken > 0 {
+            return other.entries().try_for_each(|(key, hash)| self.add_hashed(key, hash));
+        }
+        let (mut table, source) = (self.table.borrow_mut(), other.table.borrow());
+        if table.size() == source.size() && source.taken == source.len {
+            table.entries = source.entries.clone();
+        } else {
+            if table.entries.is_empty() {
+                table.entries = Box::<[Entry; SMALLEST]>::default();
+            }
+            source.entries.iter().filter(|entry| entry.key.is_some()).for_each(|entry| table.place(entry.clone()));
+        }
+        (table.len, table.taken) = (source.len, source.len);
+        Ok(())
+    }
+
+    /// The first key at or after `*cursor`, which is moved past it, with its hash.
+    #[inline]
+    pub(super) fn next_entry(&self, cursor: &mut usize) -> Option<(Value, i64)> {
+        let table = self.table.borrow();
+        loop {
+            let entry = table.entries.get(*cursor)?;
+            *cursor += 1;
+            if let Some(key) = &entry.key {
+                return Some((key.clone(), entry.hash));
+            }
+        }
+    }
+
+    /// The keys and their hashes. Holds no borrow, so the set may change meanwhile.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (Value, i64)> {
+        let mut cursor = 0;
+        std::iter::from_fn(move || self.next_entry(&mut cursor))
+    }
+}
+
+impl Trace for Set {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer<'_>) {
+        if let Ok(table) = self.table.try_borrow() {
+            table.entries.iter().filter_map(|entry| entry.key.as_ref()).for_each(|key| tracer.visit(key));
+        }
+    }
+
+    fn break_cycles(&self) {
+        self.clear();
+    }
+}
