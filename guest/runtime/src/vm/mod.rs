@@ -1,11 +1,29 @@
-use crate::prelude::*;
-pub fn call_function(_: &Ref<crate::types::function::Function>, _: &[Value], _: &[Value]) -> PyResult {
-    unimplemented!()
-}
-pub fn current_globals() -> Option<Ref<Dict>> {
-    None
-}
-pub fn is_caught(_: &Value, _: &Value) -> PyResult<bool> {
-    unimplemented!()
-}
-pub use crate::types::function::Function as Traceback;
+//! The virtual machine: frames, the dispatch loop, and what its instructions fall back on.
+//!
+//! Calls between Python functions, and `for` over a generator, stay inside one loop on an explicit chain of frames.
+//! Only a call that passes through Rust starts another loop.
+
+mod arguments;
+mod arithmetic;
+mod call;
+mod code;
+mod dispatch;
+mod frame;
+mod generator;
+mod inspect;
+mod instructions;
+mod intrinsics;
+mod loops;
+mod patterns;
+mod sites;
+mod source;
+mod unwind;
+
+pub use call::call_function;
+pub use code::Code;
+pub(crate) use code::Template;
+pub use generator::{Generator, State, Step};
+pub(crate) use generator::{awaitable, send};
+pub use inspect::{FrameView, Traceback, current_globals, current_locals};
+pub use source::{Source, compile};
+pub use unwind::{handled_exception, is_caught};

@@ -1,0 +1,122 @@
+//! Starting a Python function, from Rust or from an instruction.
+
+use fuelbox_compile::bytecode::{CodeKind, NO_KEYWORDS, Reg};
+
+use super::frame::{Exit, Frame};
+use super::{Generator, arguments, dispatch};
+use crate::heap::collector;
+use crate::object::{OBJECT, Object};
+use crate::prelude::*;
+use crate::types::function::Function;
+use crate::types::method::BoundMethod;
+
+/// Calls from Rust, in a loop of its own.
+pub fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
+    let _nested = limits::nest("")?;
+    let frame = arguments::bind(function, values, names)?;
+    if frame.code().kind != CodeKind::Plain {
+        return Ok(Generator::of(frame));
+    }
+    enter(frame, Exit::Native)?;
+    dispatch::run(frame)
+}
+
+#[inline]
+fn enter(frame: Frame, exit: Exit) -> PyResult<()> {
+    if !Frame::has_room() {
+        frame.release();
+        return Err(limits::too_deep(""));
+    }
+    frame.enter(exit);
+    Ok(())
+}
+
+/// Any call by an instruction. Returns the frame to go on with: the callee's, or the same one if the call is over.
+#[inline(never)]
+pub(super) fn call(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u16) -> PyResult<Frame> {
+    collector::poll();
+    let names: &[Value] = match keywords {
+        NO_KEYWORDS => &[],
+        index => frame.constant(index.into()).exact::<Tuple>().map_or(&[], |names| names),
+    };
+    let callee = frame.get(base);
+    // The callee's register comes just before the arguments, so a receiver can take its place.
+    let (with_callee, values) = (frame.range(base, count + 1), frame.range(base.plus(1), count));
+    let started = if let Some(function) = callee.exact::<Function>() {
+        arguments::bind(function, values, names)?
+    } else if let Some(method) = callee.exact::<BoundMethod>()
+        && let Some(function) = method.function.exact::<Function>().cloned()
+    {
+        frame.set(base, method.receiver.clone());
+        arguments::bind(&function, frame.range(base, count + 1), names)?
+    } else if let Some(class) = callee.exact::<Class>() {
+        let Some(init) = python_init(class) else {
+            let instance = class.construct(with_callee, names)?;
+            return Ok(finish(frame, dst, base, count, instance));
+        };
+        frame.set(base, Ref::with_class(class, Object).into());
+        let started = arguments::bind(&init, frame.range(base, count + 1), names)?;
+        frame.clear_all(base.plus(1), count);
+        enter(started, Exit::Init { dst, instance: base })?;
+        return Ok(started);
+    } else {
+        let result = callee.call_with(Args::with_keywords(values, names))?;
+        return Ok(finish(frame, dst, base, count, result));
+    };
+    start(frame, dst, base, count, started)
+}
+
+/// The `__init__` of a class whose instances the loop can make by itself.
+#[inline]
+fn python_init(class: &Class) -> Option<Ref<Function>> {
+    if !class.is_plain() || !class.inherits(name!("__new__"), &OBJECT) {
+        return None;
+    }
+    class.lookup(name!("__init__"))?.exact::<Function>().filter(|init| init.code().kind == CodeKind::Plain).cloned()
+}
+
+#[inline(always)]
+pub(super) fn finish(frame: Frame, dst: Reg, base: Reg, count: usize, result: Value) -> Frame {
+    frame.clear_all(base, count + 1);
+    frame.set(dst, result);
+    frame
+}
+
+#[inline]
+fn start(frame: Frame, dst: Reg, base: Reg, count: usize, callee: Frame) -> PyResult<Frame> {
+    if callee.code().kind != CodeKind::Plain {
+        return Ok(finish(frame, dst, base, count, Generator::of(callee)));
+    }
+    frame.clear_all(base, count + 1);
+    enter(callee, Exit::Call { dst })?;
+    Ok(callee)
+}
+
+/// `callee(*arguments, **keywords)`.
+#[inline(never)]
+pub(super) fn call_spread(frame: Frame, dst: Reg, base: Reg) -> PyResult<Frame> {
+    collector::poll();
+    let (callee, arguments) = (frame.get(base), frame.get(base.plus(1)));
+    if !arguments.is_iterable() {
+        let (callee, found) = (describe_callee(callee)?, arguments.type_name());
+        bail!(TypeError, "{callee} argument after * must be an iterable, not {found}");
+    }
+    let mut values = arguments.to_vec()?;
+    let names = match frame.get(base.plus(2)).downcast::<Dict>() {
+        Some(keywords) => keywords.spread_into(&mut values)?,
+        None => Vec::new(),
+    };
+    match callee.exact::<Function>() {
+        Some(function) => start(frame, dst, base, 2, arguments::bind(function, &values, &names)?),
+        None => Ok(finish(frame, dst, base, 2, callee.call_with(Args::with_keywords(&values, &names))?)),
+    }
+}
+
+/// As in `__main__.f()`.
+pub(super) fn describe_callee(callee: &Value) -> PyResult<String> {
+    let Some(name) = callee.get_attr_opt(name!("__qualname__"))? else { return Ok(callee.to_str()?.to_string()) };
+    Ok(match callee.get_attr_opt(name!("__module__"))?.as_ref().and_then(Value::as_str) {
+        Some("builtins") | None => format!("{}()", name.to_str()?),
+        Some(module) => format!("{module}.{}()", name.to_str()?),
+    })
+}

@@ -1,0 +1,360 @@
+//! The dispatch loop. It holds only the quick path of the common instructions; the rest is in `instructions`.
+
+use fuelbox_compile::bytecode::{NO_KEYWORDS, Op, Reg};
+
+use super::frame::{Exit, Frame};
+use super::generator::{self, Generator, State, Step};
+use super::{arithmetic, call, instructions, loops, unwind};
+use crate::heap::collector;
+use crate::object::finish_init;
+use crate::ops::{BinaryOp, wrap_index};
+use crate::prelude::*;
+use crate::types::cell::CellObject;
+use crate::types::function::Function;
+use crate::types::native_function::NativeFunction;
+
+/// Runs an entered frame until it returns, yields or raises.
+pub(super) fn run(frame: Frame) -> PyResult {
+    let mut frame = frame;
+    loop {
+        match run_until_raised(frame) {
+            Ok(value) => return Ok(value),
+            Err(raised) => frame = unwind::unwind(raised)?,
+        }
+    }
+}
+
+#[inline(always)]
+fn item_at(sequence: &Value, index: i64) -> Option<Value> {
+    if let Some(list) = sequence.exact::<List>() {
+        list.get(wrap_index(index, list.len())?)
+    } else {
+        let tuple = sequence.exact::<Tuple>()?;
+        Some(tuple[wrap_index(index, tuple.len())?].clone())
+    }
+}
+
+#[inline(never)]
+fn run_until_raised(mut f: Frame) -> PyResult {
+    let mut pc = f.pc();
+
+    /// Anything that may raise or run other code, which must see where this frame is.
+    macro_rules! out {
+        ($result:expr) => {{
+            f.save(pc);
+            $result?
+        }};
+    }
+    macro_rules! switch_to {
+        ($frame:expr) => {{
+            f = $frame;
+            pc = f.pc();
+        }};
+    }
+    macro_rules! load {
+        ($dst:expr, $quick:expr, $general:expr) => {{
+            let value = match $quick {
+                Some(value) => value,
+                None => out!($general),
+            };
+            f.set($dst, value);
+        }};
+    }
+    macro_rules! binary {
+        ($op:ident, $in_place:expr, $dst:expr, $a:expr, $b:expr) => {
+            match arithmetic::quick(BinaryOp::$op, f.get($a), f.get($b)) {
+                Some(value) => f.set($dst, value),
+                None => out!(arithmetic::general(f, BinaryOp::$op, $in_place, $dst, $a, f.get($b))),
+            }
+        };
+    }
+    macro_rules! binary_int {
+        ($op:ident, $in_place:expr, $dst:expr, $a:expr, $b:expr) => {{
+            let quick = match f.get($a).as_small_int() {
+                Some(a) => arithmetic::on_ints(BinaryOp::$op, a, $b.into()),
+                None => f.get($a).as_small_float().and_then(|a| arithmetic::on_floats(BinaryOp::$op, a, $b.into())),
+            };
+            match quick {
+                Some(value) => f.set($dst, value),
+                None => out!(arithmetic::general(f, BinaryOp::$op, $in_place, $dst, $a, &Value::from_i32($b.into()))),
+            }
+        }};
+    }
+    macro_rules! branch {
+        ($test:expr, $when:expr, $offset:expr) => {
+            if $test == $when {
+                pc.jump($offset.into());
+            }
+        };
+    }
+    macro_rules! holds {
+        ($comparison:ident $operator:tt, $a:expr, $b:expr) => {{
+            let (a, b) = (f.get($a), f.get($b));
+            if let Some((a, b)) = Value::small_ints(a, b) {
+                a $operator b
+            } else if let (Some(a), Some(b)) = (a.as_small_float(), b.as_small_float()) {
+                a $operator b
+            } else {
+                out!(ops::holds(Comparison::$comparison, a, b))
+            }
+        }};
+    }
+    macro_rules! holds_int {
+        ($comparison:ident $operator:tt, $a:expr, $b:expr) => {
+            match f.get($a).as_small_int() {
+                Some(a) => a $operator i64::from($b),
+                None => out!(instructions::holds_for_int(Comparison::$comparison, f.get($a), $b)),
+            }
+        };
+    }
+    macro_rules! truth {
+        ($src:expr) => {
+            match f.get($src).quick_truth() {
+                Some(truth) => truth,
+                None => out!(f.get($src).is_true()),
+            }
+        };
+    }
+    /// Hands a generator's item to whoever resumed it.
+    macro_rules! suspend {
+        ($state:expr, $value:expr) => {{
+            let value = $value;
+            f.save(pc);
+            generator::suspend(f, $state);
+            let exit = f.exit();
+            let caller = f.leave();
+            if exit == Exit::Native {
+                return Ok(value);
+            }
+            switch_to!(caller);
+            if let Op::ForNext { dst, offset, .. } = *pc.previous() {
+                f.set(dst, value);
+                pc.jump(offset.into());
+            }
+        }};
+    }
+
+    loop {
+        let op = pc.next();
+        let (dst, base, count, keywords) = 'call: {
+            let result = 'result: {
+                match *op {
+                    Op::Copy { dst, src } => f.set(dst, f.get(src).clone()),
+                    Op::Move { dst, src } => f.set(dst, f.take(src)),
+                    Op::Clear { reg } => drop(f.take(reg)),
+                    Op::LoadConst { dst, index } => f.set(dst, f.constant(index).clone()),
+                    Op::LoadInt { dst, value } => f.set(dst, Value::from_i32(value)),
+                    Op::LoadBool { value, dst } => f.set(dst, Value::bool(value)),
+                    Op::LoadNone { dst } => f.set(dst, Value::NONE),
+                    Op::CheckBound { reg, name } => {
+                        if !f.get(reg).is_bound() {
+                            out!(instructions::unbound(f, name, false));
+                        }
+                    }
+                    Op::LoadCell { is_free, dst, cell, name } => load!(
+                        dst,
+                        f.get(cell).exact::<CellObject>().and_then(|cell| cell.get()),
+                        instructions::unbound(f, name.into(), is_free)
+                    ),
+                    Op::StoreCell { cell, src } => {
+                        if let Some(cell) = f.get(cell).exact::<CellObject>() {
+                            cell.set(f.get(src).clone());
+                        }
+                    }
+                    Op::LoadGlobal { dst, site } => {
+                        load!(dst, f.site(site).cached_global(f.globals()), f.site(site).load_global(f.globals()));
+                    }
+                    Op::StoreGlobal { src, site } => f.site(site).store_global(f.globals(), f.get(src).clone()),
+
+                    Op::GetAttr { dst, obj, site } => {
+                        load!(dst, f.site(site).cached_attr(f.get(obj)), f.site(site).get_attr(f.get(obj)));
+                    }
+                    Op::SetAttr { obj, src, site } => {
+                        if let Err(value) = f.site(site).cached_store(f.get(obj), f.get(src).clone()) {
+                            out!(f.site(site).set_attr(f.get(obj), value));
+                        }
+                    }
+                    Op::GetItem { dst, obj, key } => load!(
+                        dst,
+                        f.get(key).as_small_int().and_then(|index| item_at(f.get(obj), index)),
+                        f.get(obj).get_item(f.get(key))
+                    ),
+                    Op::GetItemInt { dst, obj, index } => {
+                        load!(dst, item_at(f.get(obj), index.into()), instructions::get_item_int(f.get(obj), index));
+                    }
+                    Op::GetItemConst { dst, obj, key } => load!(dst, None, f.get(obj).get_item(f.constant(key.into()))),
+                    Op::GetSlice { dst, obj, bounds } => load!(dst, None, instructions::get_slice(f, obj, bounds)),
+                    Op::SetItem { obj, key, src } => {
+                        let value = f.get(src).clone();
+                        if let (Some(list), Some(index)) = (f.get(obj).exact::<List>(), f.get(key).as_small_int())
+                            && let Some(index) = wrap_index(index, list.len())
+                        {
+                            drop(list.replace_item(index, value));
+                        } else {
+                            out!(f.get(obj).set_item(f.get(key), value));
+                        }
+                    }
+
+                    Op::Add { in_place, dst, a, b } => binary!(Add, in_place, dst, a, b),
+                    Op::Sub { in_place, dst, a, b } => binary!(Sub, in_place, dst, a, b),
+                    Op::Mul { in_place, dst, a, b } => binary!(Mul, in_place, dst, a, b),
+                    Op::TrueDiv { in_place, dst, a, b } => binary!(TrueDiv, in_place, dst, a, b),
+                    Op::FloorDiv { in_place, dst, a, b } => binary!(FloorDiv, in_place, dst, a, b),
+                    Op::Mod { in_place, dst, a, b } => binary!(Mod, in_place, dst, a, b),
+                    Op::Pow { in_place, dst, a, b } => binary!(Pow, in_place, dst, a, b),
+                    Op::MatMul { in_place, dst, a, b } => binary!(MatMul, in_place, dst, a, b),
+                    Op::And { in_place, dst, a, b } => binary!(And, in_place, dst, a, b),
+                    Op::Or { in_place, dst, a, b } => binary!(Or, in_place, dst, a, b),
+                    Op::Xor { in_place, dst, a, b } => binary!(Xor, in_place, dst, a, b),
+                    Op::Shl { in_place, dst, a, b } => binary!(Shl, in_place, dst, a, b),
+                    Op::Shr { in_place, dst, a, b } => binary!(Shr, in_place, dst, a, b),
+                    Op::AddInt { in_place, dst, a, b } => binary_int!(Add, in_place, dst, a, b),
+                    Op::SubInt { in_place, dst, a, b } => binary_int!(Sub, in_place, dst, a, b),
+                    Op::MulInt { in_place, dst, a, b } => binary_int!(Mul, in_place, dst, a, b),
+                    Op::AndInt { in_place, dst, a, b } => binary_int!(And, in_place, dst, a, b),
+                    Op::FloorDivInt { in_place, dst, a, b } => binary_int!(FloorDiv, in_place, dst, a, b),
+                    Op::ModInt { in_place, dst, a, b } => binary_int!(Mod, in_place, dst, a, b),
+                    Op::ShrInt { in_place, dst, a, b } => binary_int!(Shr, in_place, dst, a, b),
+                    Op::Negative { dst, src } => load!(dst, None, ops::unary(ops::UnaryOp::Negative, f.get(src))),
+                    Op::Not { dst, src } => f.set(dst, Value::bool(!truth!(src))),
+                    Op::Compare { comparison, dst, a, b } => load!(dst, None, ops::compare(comparison, f.get(a), f.get(b))),
+                    Op::Is { negated, dst, a, b } => f.set(dst, Value::bool(f.get(a).is(f.get(b)) != negated)),
+                    Op::In { negated, dst, a, b } => f.set(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated)),
+
+                    Op::Jump { offset } => pc.jump(offset),
+                    Op::JumpIf { when, src, offset } => branch!(truth!(src), when, offset),
+                    Op::JumpIfNone { when, src, offset } => branch!(f.get(src).is_none(), when, offset),
+                    Op::JumpIfBound { when, src, offset } => branch!(f.get(src).is_bound(), when, offset),
+                    Op::JumpIfLt { when, a, b, offset } => branch!(holds!(Lt <, a, b), when, offset),
+                    Op::JumpIfLe { when, a, b, offset } => branch!(holds!(Le <=, a, b), when, offset),
+                    Op::JumpIfEq { when, a, b, offset } => branch!(holds!(Eq ==, a, b), when, offset),
+                    Op::JumpIfNe { when, a, b, offset } => branch!(holds!(Ne !=, a, b), when, offset),
+                    Op::JumpIfGt { when, a, b, offset } => branch!(holds!(Gt >, a, b), when, offset),
+                    Op::JumpIfGe { when, a, b, offset } => branch!(holds!(Ge >=, a, b), when, offset),
+                    Op::JumpIfLtInt { when, a, b, offset } => branch!(holds_int!(Lt <, a, b), when, offset),
+                    Op::JumpIfLeInt { when, a, b, offset } => branch!(holds_int!(Le <=, a, b), when, offset),
+                    Op::JumpIfEqInt { when, a, b, offset } => branch!(holds_int!(Eq ==, a, b), when, offset),
+                    Op::JumpIfNeInt { when, a, b, offset } => branch!(holds_int!(Ne !=, a, b), when, offset),
+                    Op::JumpIfGtInt { when, a, b, offset } => branch!(holds_int!(Gt >, a, b), when, offset),
+                    Op::JumpIfGeInt { when, a, b, offset } => branch!(holds_int!(Ge >=, a, b), when, offset),
+                    Op::JumpIfIs { when, a, b, offset } => branch!(f.get(a).is(f.get(b)), when, offset),
+                    Op::JumpIfIn { when, a, b, offset } => branch!(out!(f.get(b).contains(f.get(a))), when, offset),
+                    Op::JumpIfCaught { when, a, b, offset } => {
+                        branch!(out!(unwind::is_caught(f.get(a), f.get(b))), when, offset);
+                    }
+
+                    Op::GetIter { iter, src } => out!(loops::start(f, iter, src)),
+                    Op::ForNext { dst, iter, offset } => {
+                        let item = if let Some(position) = f.get(iter.plus(1)).as_small_int() {
+                            loops::next_by_position(f, iter, position)
+                        } else if let Some(callee) = f.get(iter).exact::<Generator>().and_then(|it| it.wake(Value::NONE)) {
+                            f.save(pc);
+                            callee.enter(Exit::Loop);
+                            switch_to!(callee);
+                            continue;
+                        } else {
+                            out!(f.get(iter).next_item())
+                        };
+                        match item {
+                            Some(item) => {
+                                f.set(dst, item);
+                                pc.jump(offset.into());
+                            }
+                            None => f.clear_all(iter, 2),
+                        }
+                    }
+                    Op::UnpackPair { consume, first, second, src } => {
+                        if let Some([a, b]) = f.get(src).exact::<Tuple>().map(|pair| &pair[..]) {
+                            f.set(first, a.clone());
+                            f.set(second, b.clone());
+                        } else {
+                            out!(instructions::unpack_pair(f, first, second, src));
+                        }
+                        if consume {
+                            drop(f.take(src));
+                        }
+                    }
+                    Op::Unpack { first, src, count } => out!(loops::unpack_into(f, first, f.get(src), count.into())),
+                    Op::BuildTuple { dst, first, count } => f.set(dst, instructions::build_tuple(f, first, count)),
+                    Op::ListAppend { list, src } => {
+                        if let Some(list) = f.get(list).exact::<List>() {
+                            list.push(f.get(src).clone());
+                        }
+                    }
+
+                    Op::LoadMethod { base, obj, site } => {
+                        let object = f.get(obj).clone();
+                        if let Some(method) = f.site(site).cached_method(&object) {
+                            f.set(base, method);
+                            f.set(base.plus(1), object);
+                        } else {
+                            out!(f.site(site).load_method(f, base, object));
+                        }
+                    }
+                    Op::Call { count, dst, base, keywords } => break 'call (dst, base, usize::from(count), keywords),
+                    Op::CallMethod { count, dst, base, keywords } if f.get(base).is_bound() => {
+                        break 'call (dst, base, usize::from(count) + 1, keywords);
+                    }
+                    Op::CallMethod { count, dst, base, keywords } => break 'call (dst, base.plus(1), count.into(), keywords),
+                    Op::CallSpread { dst, base } => switch_to!(out!(call::call_spread(f, dst, base))),
+                    Op::Return { src } => break 'result f.take(src),
+                    Op::ReturnNone => break 'result Value::NONE,
+
+                    Op::Yield { src, .. } => suspend!(State::Suspended, f.get(src).clone()),
+                    Op::Delegate { dst, iter } => match out!(generator::send(f.get(iter), f.take(dst))) {
+                        Step::Yielded(value) => suspend!(State::Delegating, value),
+                        Step::Returned(value) => generator::end_delegation(f, dst, iter, value),
+                    },
+                    _ => out!(instructions::execute(f, op)),
+                }
+                continue;
+            };
+
+            let (exit, caller) = (f.exit(), f.leave());
+            match exit {
+                Exit::Call { dst } => {
+                    f.release();
+                    switch_to!(caller);
+                    f.set(dst, result);
+                }
+                Exit::Init { dst, instance } => {
+                    generator::finish(f);
+                    switch_to!(caller);
+                    finish_init(&result)?;
+                    f.set(dst, f.take(instance));
+                }
+                Exit::Loop => {
+                    generator::finish(f);
+                    switch_to!(caller);
+                    if let Op::ForNext { iter, .. } = *pc.previous() {
+                        f.clear_all(iter, 2);
+                    }
+                }
+                Exit::Native => {
+                    generator::finish(f);
+                    return Ok(result);
+                }
+            }
+            continue;
+        };
+
+        f.save(pc);
+        let callee = f.get(base);
+        if keywords == NO_KEYWORDS && !collector::is_due() {
+            if let Some(function) = callee.exact::<Function>() {
+                if function.runs_with_exactly(count) && Frame::has_room() {
+                    let callee = Frame::new(f.take(base).into_exact().expect("checked just above"));
+                    f.take_all(base.plus(1), count).zip(0..).for_each(|(value, nth)| callee.init(Reg::new(0).plus(nth), value));
+                    callee.enter(Exit::Call { dst });
+                    switch_to!(callee);
+                    continue;
+                }
+            } else if let Some(builtin) = callee.exact::<NativeFunction>() {
+                let result = (builtin.native.call)(f.range(base.plus(1), count), &[])?;
+                call::finish(f, dst, base, count, result);
+                continue;
+            }
+        }
+        switch_to!(call::call(f, dst, base, count, keywords)?);
+    }
+}
