@@ -1,0 +1,62 @@
+//! The program profile.
+
+use fuelbox_compile::Mode;
+use fuelbox_compile::bytecode::CodeKind;
+use fuelbox_runtime::builtins::sys;
+use fuelbox_runtime::heap::collector;
+use fuelbox_runtime::host::{Completion, Program};
+use fuelbox_runtime::import::{import, modules};
+use fuelbox_runtime::prelude::*;
+use fuelbox_runtime::process;
+use fuelbox_runtime::types::function::Function;
+use fuelbox_runtime::vm::Code;
+
+use crate::{completion, values};
+
+pub fn run(program: Program) -> Completion {
+    limits::apply(&program.limits);
+    let mut completion = completion::of(execute(&program), &program.limits);
+    if !program.in_session && collector::may_have_finalisers() {
+        modules().remove_name(name!("__main__"));
+        collector::collect();
+    }
+    collector::poll();
+    let closed = modules().get_name(name!("_io")).map(|io| io.call_method(name!("_close_all"), &[]));
+    if let (Some(Err(raised)), Completion::Returned(_)) = (closed, &completion) {
+        completion = completion::of(Err(raised), &program.limits);
+    }
+    completion
+}
+
+fn execute(program: &Program) -> PyResult {
+    let globals = main_module(program).globals.clone();
+    process::set_environment(program.environment.clone());
+    sys().set_name(name!("argv"), program.arguments.iter().map(|word| word.as_str().into_value()).collect::<Vec<_>>().into_value());
+    values::decode_inputs(&program.inputs)?.items().try_for_each(|(name, value)| globals.set(name, value))?;
+
+    let code = Code::compile(&program.file_name, &program.source, Mode::Program)?;
+    if let Some(doc) = &code.doc {
+        globals.set_name(name!("__doc__"), doc.as_str().into_value());
+    }
+    let awaits = code.kind == CodeKind::Coroutine;
+    let result = Function::top_level(code, globals).call(&[])?;
+    if awaits { import("asyncio")?.call_method(name!("run"), &[result]) } else { Ok(result) }
+}
+
+/// `__main__`, which the first run makes.
+fn main_module(program: &Program) -> Ref<Module> {
+    if let Some(module) = modules().get_name(name!("__main__")).as_ref().and_then(Value::exact::<Module>) {
+        return module.clone();
+    }
+    process::set_working_directory(program.working_directory.clone());
+    let module = Module::named("__main__");
+    module.globals.set_name(name!("__package__"), Value::NONE);
+    if !program.file_name.starts_with('<') {
+        module.globals.set_name(name!("__file__"), program.file_name.as_str().into_value());
+    }
+    if let Some((folder, _)) = program.file_name.rsplit_once('/') {
+        sys().set_name(name!("path"), vec![folder.into_value(), "".into_value()].into_value());
+    }
+    modules().set_name(name!("__main__"), module.to_value());
+    module
+}

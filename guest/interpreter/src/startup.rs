@@ -1,0 +1,56 @@
+//! Building the interpreter, and the work that is done once, before the snapshot.
+
+use fuelbox_runtime::heap::collector;
+use fuelbox_runtime::host::{self, Completion, Expression, Host, Limits};
+use fuelbox_runtime::import::{self, Library};
+use fuelbox_runtime::prelude::*;
+
+/// Imported before the snapshot, which makes importing them free. They must not call the host while they load.
+const PRELOADED: &[&str] = &[
+    "collections",
+    "collections.abc",
+    "csv",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "functools",
+    "itertools",
+    "json",
+    "math",
+    "pathlib",
+    "re",
+    "typing",
+];
+
+/// Makes the interpreter ready, with modules written in Python taken from `find`.
+pub fn start(host: &'static dyn Host, find: fn(&str) -> Option<(fuelbox_compile::bytecode::Code, bool)>) {
+    host::install(host);
+    import::install(Library { native: fuelbox_modules::MODULES, names: || fuelbox_lib::names().collect(), find });
+    // Built in this order, no class needs one that is only partly there.
+    fuelbox_runtime::object::OBJECT.get();
+    preload(&["builtins", "sys"]);
+}
+
+/// As [`start`], with the compiled library, and with everything warm that most runs need. Makes no call to the host.
+pub fn initialise(host: &'static dyn Host) {
+    start(host, |name| fuelbox_lib::find(name).map(|(bytes, is_package)| (fuelbox_compile::load(bytes), is_package)));
+    preload(PRELOADED);
+    collector::freeze();
+    Name::reserve(512);
+    let warm_up = Expression {
+        source: "[round(sum([1.5, 2]) / len('ab'), 2), min(1, 2), max((1, 2)), abs(-1), {'a': None}['a']]".into(),
+        inputs: crate::values::EMPTY_DICT.into(),
+        functions: ["sum", "len", "min", "max", "round", "abs"].map(String::from).into(),
+        limits: Limits { memory: 1 << 28, nesting: 200, recursion: 1000, result_size: 1 << 20 },
+    };
+    assert!(matches!(crate::evaluate(warm_up), Completion::Returned(_)));
+}
+
+fn preload(names: &[&str]) {
+    for name in names {
+        if let Err(raised) = import::import(name) {
+            let exception = Value::from(raised.take());
+            panic!("cannot import {name}: {}", exception.repr().map(|text| text.to_string()).unwrap_or_default());
+        }
+    }
+}

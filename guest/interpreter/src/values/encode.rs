@@ -1,0 +1,146 @@
+use fuelbox_runtime::code_point::is_surrogate;
+use fuelbox_runtime::import::import;
+use fuelbox_runtime::prelude::*;
+use fuelbox_runtime::types::bytearray::ByteArray;
+use fuelbox_runtime::types::bytes::Bytes;
+use fuelbox_runtime::types::complex::Complex;
+use fuelbox_runtime::types::set::{FROZENSET, Set};
+
+use super::{MAX_DEPTH, tag};
+
+/// The encoding, or why there is none.
+pub fn encode(value: &Value, max_size: usize) -> Result<Vec<u8>, String> {
+    let mut writer = Writer { bytes: Vec::new(), max_size, path: Vec::new() };
+    match writer.value(value) {
+        Ok(()) => Ok(writer.bytes),
+        Err(Fault::Unfit(reason)) => Err(reason),
+        Err(Fault::Raised(raised)) => Err(format!("converting the result raised {}", crate::completion::summary(&raised.take()))),
+    }
+}
+
+enum Fault {
+    Unfit(String),
+    Raised(Raised),
+}
+
+impl From<Raised> for Fault {
+    fn from(raised: Raised) -> Self {
+        Self::Raised(raised)
+    }
+}
+
+struct Writer {
+    bytes: Vec<u8>,
+    max_size: usize,
+    /// The containers being written.
+    path: Vec<u64>,
+}
+
+impl Writer {
+    fn put(&mut self, bytes: &[u8]) -> Result<&mut Self, Fault> {
+        if bytes.len() > self.max_size - self.bytes.len() {
+            return Err(Fault::Unfit(format!("the result is larger than {} bytes", self.max_size)));
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(self)
+    }
+
+    fn tag(&mut self, tag: u8) -> Result<&mut Self, Fault> {
+        self.put(&[tag])
+    }
+
+    fn count(&mut self, count: usize) -> Result<&mut Self, Fault> {
+        self.put(&(count as u32).to_le_bytes())
+    }
+
+    fn blob(&mut self, bytes: &[u8]) -> Result<&mut Self, Fault> {
+        self.count(bytes.len())?.put(bytes)
+    }
+
+    fn text(&mut self, text: &Str) -> Result<&mut Self, Fault> {
+        if !text.is_ascii() && text.contains(is_surrogate) {
+            return Err(Fault::Unfit("the result holds a string with a lone surrogate".into()));
+        }
+        self.blob(text.as_bytes())
+    }
+
+    /// Copies are written, since a `repr` along the way may change the container.
+    fn items(&mut self, tag: u8, items: &[Value]) -> Result<&mut Self, Fault> {
+        self.tag(tag)?.count(items.len())?;
+        items.iter().try_for_each(|item| self.value(item))?;
+        Ok(self)
+    }
+
+    fn value(&mut self, value: &Value) -> Result<(), Fault> {
+        if value.is_none() {
+            self.tag(tag::NONE)?;
+        } else if let Some(truth) = value.as_bool() {
+            self.tag(if truth { tag::TRUE } else { tag::FALSE })?;
+        } else if let Some(number) = value.as_i64() {
+            self.tag(tag::INT)?.put(&number.to_le_bytes())?;
+        } else if let Some(number) = value.as_float() {
+            self.tag(tag::FLOAT)?.put(&number.to_le_bytes())?;
+        } else if let Some(text) = value.downcast::<Str>() {
+            self.tag(tag::STR)?.text(text)?;
+        } else if let Some(number) = value.as_big_int() {
+            self.tag(tag::BIG_INT)?.blob(&number.to_le_bytes())?;
+        } else if let Some(number) = value.downcast::<Complex>() {
+            self.tag(tag::COMPLEX)?.put(&number.re.to_le_bytes())?.put(&number.im.to_le_bytes())?;
+        } else if let Some(bytes) = value.downcast::<Bytes>() {
+            self.tag(tag::BYTES)?.blob(bytes)?;
+        } else if let Some(bytes) = value.downcast::<ByteArray>() {
+            self.tag(tag::BYTES)?.blob(&bytes.borrow())?;
+        } else if self.path.contains(&value.bits()) {
+            return Err(Fault::Unfit("the result is cyclic: it contains itself".into()));
+        } else if self.path.len() >= MAX_DEPTH {
+            return Err(Fault::Unfit(format!("the result is nested more than {MAX_DEPTH} deep")));
+        } else {
+            self.path.push(value.bits());
+            self.container(value)?;
+            self.path.pop();
+        }
+        Ok(())
+    }
+
+    fn container(&mut self, value: &Value) -> Result<(), Fault> {
+        if let Some(list) = value.downcast::<List>() {
+            self.items(tag::LIST, &list.items().collect::<Vec<_>>())?;
+        } else if let Some(tuple) = value.downcast::<Tuple>() {
+            self.items(tag::TUPLE, tuple)?;
+        } else if let Some(set) = value.downcast::<Set>() {
+            let tag = if value.is_instance(FROZENSET.get()) { tag::FROZEN_SET } else { tag::SET };
+            self.items(tag, &set.items().collect::<Vec<_>>())?;
+        } else if let Some(dict) = value.downcast::<Dict>() {
+            self.tag(tag::DICT)?.count(dict.len())?;
+            dict.copy().items().try_for_each(|(key, item)| self.value(&key).and_then(|()| self.value(&item)))?;
+        } else if value.class().is_builtin() || !self.library_value(value)? {
+            self.tag(tag::OTHER)?.text(&value.class().name())?.text(&*value.repr()?)?;
+        }
+        Ok(())
+    }
+
+    /// Writes a `Decimal`, a date or time, or a dataclass, and says whether the value was one.
+    fn library_value(&mut self, value: &Value) -> Result<bool, Fault> {
+        let described = import("_crossing")?.call_method(name!("describe"), std::slice::from_ref(value))?.to_vec()?;
+        let Some((kind, fields)) = described.split_first() else { return Ok(false) };
+        self.tag(match kind.as_str() {
+            Some("decimal") => tag::DECIMAL,
+            Some("date") => tag::DATE,
+            Some("time") => tag::TIME,
+            Some("datetime") => tag::DATE_TIME,
+            Some("timedelta") => tag::TIME_DELTA,
+            _ => tag::DATACLASS,
+        })?;
+        for field in fields {
+            if let Some(number) = field.as_i64() {
+                self.put(&(number as i32).to_le_bytes())?;
+            } else if let Some(members) = field.downcast::<Dict>() {
+                self.count(members.len())?;
+                members.items().try_for_each(|(name, member)| self.text(&*name.to_str()?)?.value(&member))?;
+            } else {
+                self.text(&*field.to_str()?)?;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,51 @@
+"""The parts of `builtins` and `sys` that are simpler to write in Python."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable
+    from typing import Any
+
+
+async def next_or_default(step: Awaitable[Any], default: Any) -> Any:
+    try:
+        return await step
+    except StopAsyncIteration:
+        return default
+
+
+def _record(name: str, **fields: Any) -> Any:
+    """A tuple whose items are also attributes."""
+
+    def describe(self: Any) -> str:
+        return f"sys.{name}({', '.join(f'{key}={value!r}' for key, value in fields.items())})"
+
+    return type(name, (tuple,), {**fields, "__slots__": (), "__module__": "sys", "__repr__": describe})(fields.values())
+
+
+def sys_attribute(name: str) -> Any:
+    if name == "version_info":
+        return _record(name, major=3, minor=13, micro=0, releaselevel="final", serial=0)
+    if name == "float_info":
+        return _record(
+            name,
+            max=1.7976931348623157e308,
+            max_exp=1024,
+            max_10_exp=308,
+            min=2.2250738585072014e-308,
+            min_exp=-1021,
+            min_10_exp=-307,
+            dig=15,
+            mant_dig=53,
+            epsilon=2.220446049250313e-16,
+            radix=2,
+            rounds=1,
+        )
+    if name == "hash_info":
+        return _record(name, width=64, modulus=2**61 - 1, inf=314159, nan=0, imag=1000003)
+    if name == "stdlib_module_names":
+        return frozenset(vars(sys)["_library_names"]())
+    raise AttributeError(f"module 'sys' has no attribute '{name}'")

@@ -1,0 +1,66 @@
+//! Modules that are `.py` files on a mount.
+
+use fuelbox_compile::Mode;
+
+use super::execute;
+use crate::host::{Access, EntryKind, Failure, host};
+use crate::prelude::*;
+use crate::process::working_directory;
+use crate::types::bytes::Bytes;
+use crate::types::exception::file_error;
+use crate::vm::Code;
+
+fn kind_of(path: &str) -> Option<EntryKind> {
+    host().stat(path, true).ok().map(|metadata| metadata.kind)
+}
+
+/// Says whether one of the folders has the module.
+pub(super) fn load(name: &str, leaf: &str, folders: &Value) -> PyResult<bool> {
+    let mut namespace = Vec::new();
+    for folder in folders.to_vec()? {
+        let folder = folder.to_str()?;
+        let base = if folder.starts_with('/') { String::new() } else { working_directory() };
+        let parts = base.split('/').chain(folder.split('/')).chain([leaf]).filter(|part| !matches!(*part, "" | "."));
+        let stem: String = parts.flat_map(|part| ["/", part]).collect();
+        if kind_of(&stem) == Some(EntryKind::Directory) {
+            if run_file(name, &format!("{stem}/__init__.py"), Some(vec![stem.as_str().into_value()]))? {
+                return Ok(true);
+            }
+            namespace.push(stem.as_str().into_value());
+        }
+        if run_file(name, &format!("{stem}.py"), None)? {
+            return Ok(true);
+        }
+    }
+    if namespace.is_empty() {
+        return Ok(false);
+    }
+    execute(name, None, None, Some(namespace)).map(|()| true)
+}
+
+fn run_file(name: &str, path: &str, folders: Option<Vec<Value>>) -> PyResult<bool> {
+    if kind_of(path) != Some(EntryKind::File) {
+        return Ok(false);
+    }
+    let bytes = read(path).map_err(|failure| file_error(failure, &[&path.into_value()]))?;
+    let encoding = if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) { "utf-16" } else { "utf-8-sig" };
+    let text = Bytes::new(bytes).as_value().call_method(name!("decode"), &[encoding.into_value()]).or_else(|raised| {
+        let reason = raised.catch(Exc::UnicodeError)?.as_value().to_str()?;
+        bail!(SyntaxError, "{path} is not UTF-8, or UTF-16 with a byte order mark: {reason}")
+    })?;
+    let code = Code::compile(path, &text.to_str()?, Mode::Module)?;
+    execute(name, Some(code), Some(path), folders).map(|()| true)
+}
+
+fn read(path: &str) -> Result<Vec<u8>, Failure> {
+    let file = host().open(path, Access::READ)?;
+    let mut bytes = Vec::new();
+    let result = loop {
+        match host().read_at(file, bytes.len() as u64, 1 << 20) {
+            Ok(chunk) if !chunk.is_empty() => bytes.extend(chunk),
+            end => break end,
+        }
+    };
+    host().close(file);
+    result.map(|_| bytes)
+}
