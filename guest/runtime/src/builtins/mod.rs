@@ -3,7 +3,16 @@
 mod numbers;
 mod adapters;
 mod iteration;
+mod console;
+mod execution;
+mod objects;
+mod sys;
 mod text;
+
+use std::cell::OnceCell;
+
+pub(crate) use sys::SYS;
+pub use sys::sys;
 
 use crate::prelude::*;
 use crate::{object, types};
@@ -11,6 +20,9 @@ use crate::{object, types};
 #[rustfmt::skip]
 pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
     .functions(&[
+        console::ConsoleFunctions::TABLE,
+        execution::ExecutionFunctions::TABLE,
+        objects::ObjectFunctions::TABLE,
         numbers::NumberFunctions::TABLE,
         iteration::IterationFunctions::TABLE,
         text::TextFunctions::TABLE,
@@ -40,5 +52,27 @@ pub static BUILTINS: ModuleDef = ModuleDef::new("builtins")
         &types::set::SET,
         &types::slice::SLICE,
         &types::str::STR,
+        &types::super_object::SUPER,
         &types::tuple::TUPLE,
-    ]);
+    ])
+    .setup(add_constants);
+
+static GLOBALS: Global<OnceCell<Ref<Dict>>> = Global::new(OnceCell::new());
+
+/// The globals of `builtins`.
+#[inline(always)]
+pub fn builtins() -> &'static Dict {
+    GLOBALS.get().expect("the interpreter imports `builtins` first")
+}
+
+fn add_constants(module: &Ref<Module>) -> PyResult<()> {
+    GLOBALS.get_or_init(|| module.globals.clone());
+    Exc::ALL.iter().for_each(|class| module.define(&class.get().name(), class.get()));
+    module.define("ExceptionGroup", Exc::group_class()?);
+    module.define("IOError", Exc::OSError.get());
+    module.define("EnvironmentError", Exc::OSError.get());
+    module.define("Ellipsis", Value::ELLIPSIS);
+    module.define("NotImplemented", Value::NOT_IMPLEMENTED);
+    module.define("__debug__", true);
+    Ok(())
+}

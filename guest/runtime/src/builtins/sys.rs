@@ -20,6 +20,9 @@ pub static SYS: ModuleDef = ModuleDef::new("sys").functions(&[SysFunctions::TABL
     module.define("hexversion", 0x030D_00F0);
     module.define("executable", "");
     module.define("float_repr_style", "short");
+    let implementation = crate::types::namespace::NAMESPACE.get().into_value().call(&[])?;
+    implementation.set_attr(name!("name"), "fuelbox".into_value())?;
+    module.define("implementation", implementation);
     Ok(())
 });
 

@@ -80,10 +80,21 @@ pub(super) fn finalise_later(object: Value) {
     COLLECTOR.work_due.set(true);
 }
 
+#[inline(always)]
+pub(crate) fn is_due() -> bool {
+    COLLECTOR.work_due.get()
+}
+
+/// Whether any live object has a finaliser still to run.
+pub fn may_have_finalisers() -> bool {
+    // SAFETY: see the field. Everything in the list is live.
+    unsafe { (*COLLECTOR.tracked.get()).iter().any(|&object| (*object).needs_finalising()) }
+}
+
 /// Does what is due. May run Python code.
 #[inline(always)]
 pub fn poll() {
-    if COLLECTOR.work_due.get() {
+    if is_due() {
         work();
     }
 }

@@ -107,6 +107,12 @@ impl Value {
         if shifted >> 1 == value { Some(Self::tagged(shifted as u64 | 1)) } else { None }
     }
 
+    /// For an integer that is known to fit in 63 bits.
+    #[inline(always)]
+    pub(crate) fn known_small_int(value: i64) -> Self {
+        Self::tagged((value << 1) as u64 | 1)
+    }
+
     /// An exact `int` of up to 63 bits; never a `bool` or a subclass.
     #[inline(always)]
     pub fn as_small_int(&self) -> Option<i64> {
@@ -220,6 +226,20 @@ impl Value {
         };
         // SAFETY: as in `downcast`.
         if found { Some(unsafe { self.cast() }) } else { None }
+    }
+
+    /// As `exact`, without a new count.
+    #[inline(always)]
+    pub fn into_exact<T: Payload>(self) -> Option<Ref<T>> {
+        let this = ManuallyDrop::new(self);
+        match this.exact::<T>() {
+            // SAFETY: the count passes to the copy, since `this` is never dropped.
+            Some(found) => Some(unsafe { std::ptr::read(found) }),
+            None => {
+                drop(ManuallyDrop::into_inner(this));
+                None
+            }
+        }
     }
 
     /// # Safety

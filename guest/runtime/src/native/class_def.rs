@@ -114,7 +114,7 @@ impl ClassDef {
         class.finish_builtin();
 
         let generic = if self.is_generic { crate::types::generic_alias::GenericMethods::TABLE } else { &[] };
-        let natives = || self.tables.iter().copied().chain([self.iterator_table, generic]).flatten();
+        let natives = || [self.iterator_table, generic].into_iter().chain(self.tables.iter().copied()).flatten();
         for native in natives() {
             let value = match native.role {
                 Role::Setter => continue,

@@ -36,14 +36,7 @@ impl Value {
 
     /// Python's `self(*positional, **keywords)`.
     pub fn call_with_dict(&self, mut positional: Vec<Self>, keywords: &Dict) -> PyResult {
-        let mut names = Vec::with_capacity(keywords.len());
-        for (name, value) in keywords.items() {
-            if name.as_str().is_none() {
-                bail!(TypeError, "keywords must be strings");
-            }
-            names.push(name);
-            positional.push(value);
-        }
+        let names = keywords.spread_into(&mut positional)?;
         self.call_parts(&positional, &names)
     }
 
@@ -95,6 +88,21 @@ impl Value {
 
     pub fn is_callable(&self) -> bool {
         self.class().lookup(name!("__call__")).is_some()
+    }
+}
+
+impl Dict {
+    /// Adds these keyword arguments to a call's values, and returns their names.
+    pub(crate) fn spread_into(&self, values: &mut Vec<Value>) -> PyResult<Vec<Value>> {
+        let mut names = Vec::with_capacity(self.len());
+        for (name, value) in self.items() {
+            if name.as_str().is_none() {
+                bail!(TypeError, "keywords must be strings");
+            }
+            names.push(name);
+            values.push(value);
+        }
+        Ok(names)
     }
 }
 

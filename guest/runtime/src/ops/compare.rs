@@ -9,16 +9,16 @@ impl Value {
     /// Python's `bool(self)`.
     #[inline]
     pub fn is_true(&self) -> PyResult<bool> {
-        match self.as_bool() {
-            Some(truth) => Ok(truth),
-            None => self.truth(),
-        }
+        self.quick_truth().map_or_else(|| self.truth(), Ok)
+    }
+
+    #[inline(always)]
+    pub(crate) fn quick_truth(&self) -> Option<bool> {
+        self.as_bool().or_else(|| Some(self.as_small_int()? != 0))
     }
 
     fn truth(&self) -> PyResult<bool> {
-        if let Some(number) = self.as_small_int() {
-            return Ok(number != 0);
-        } else if self.is_none() {
+        if self.is_none() {
             return Ok(false);
         } else if let Some(len) = self.quick_len() {
             return Ok(len != 0);

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::vm::{Code, FrameView, Generator, State, Step};
 
 pub static GENERATOR: ClassDef =
-    ClassDef::iterator::<Generator>("generator").methods(&[CommonMethods::TABLE, ResumeMethods::TABLE]).generic();
+    ClassDef::iterator::<Generator>("generator").methods(&[CommonMethods::TABLE, ResumeMethods::TABLE, GeneratorMethods::TABLE]).generic();
 
 pub static COROUTINE: ClassDef = ClassDef::new::<Generator>("coroutine")
     .methods(&[CommonMethods::TABLE, ResumeMethods::TABLE, CoroutineMethods::TABLE])
@@ -105,6 +105,14 @@ impl ResumeMethods {
 
     fn close(this: &Ref<Generator>) -> PyResult {
         this.close()
+    }
+}
+
+#[natives("generator")]
+impl GeneratorMethods {
+    /// Unlike other iterators', its `StopIteration` carries a value.
+    fn __next__(this: &Ref<Generator>) -> PyResult {
+        item_of(this.send(Value::NONE)?)
     }
 }
 
@@ -230,9 +238,4 @@ impl AwaiterMethods {
         }
         Ok(())
     }
-}
-
-/// `next(generator)` must carry the returned value in its `StopIteration`, which the iterator table's would drop.
-pub(crate) fn next_or_stop(generator: &Ref<Generator>) -> PyResult {
-    item_of(crate::vm::send(generator.as_value(), Value::NONE)?)
 }

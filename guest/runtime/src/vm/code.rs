@@ -109,6 +109,11 @@ impl Code {
         super::compile(Source::new(file_name.into(), text.into()), mode)?.map_err(|reason| error!(SyntaxError, "{reason}"))
     }
 
+    /// Whether it can run without cells from enclosing code.
+    pub fn is_self_contained(&self) -> bool {
+        self.variables.iter().all(|variable| variable.storage != Storage::Free)
+    }
+
     pub(super) fn region(&self, index: usize) -> Option<&Region> {
         self.regions[..self.regions.partition_point(|region| region.start as usize <= index)].last()
     }

@@ -134,7 +134,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
         }};
     }
 
-    loop {
+    'next: loop {
         let op = pc.next();
         let (dst, base, count, keywords) = 'call: {
             let result = 'result: {
@@ -251,7 +251,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                             f.save(pc);
                             callee.enter(Exit::Loop);
                             switch_to!(callee);
-                            continue;
+                            continue 'next;
                         } else {
                             out!(f.get(iter).next_item())
                         };
@@ -307,7 +307,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     },
                     _ => out!(instructions::execute(f, op)),
                 }
-                continue;
+                continue 'next;
             };
 
             let (exit, caller) = (f.exit(), f.leave());
@@ -335,7 +335,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     return Ok(result);
                 }
             }
-            continue;
+            continue 'next;
         };
 
         f.save(pc);
@@ -347,12 +347,12 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     f.take_all(base.plus(1), count).zip(0..).for_each(|(value, nth)| callee.init(Reg::new(0).plus(nth), value));
                     callee.enter(Exit::Call { dst });
                     switch_to!(callee);
-                    continue;
+                    continue 'next;
                 }
             } else if let Some(builtin) = callee.exact::<NativeFunction>() {
                 let result = (builtin.native.call)(f.range(base.plus(1), count), &[])?;
                 call::finish(f, dst, base, count, result);
-                continue;
+                continue 'next;
             }
         }
         switch_to!(call::call(f, dst, base, count, keywords)?);

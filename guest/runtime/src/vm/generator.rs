@@ -231,14 +231,11 @@ fn throw_into(iterator: &Value, exception: Ref<Exception>) -> PyResult<Step> {
 
 /// The iterator that `await value` drives.
 pub(crate) fn awaitable(value: &Value) -> PyResult {
-    if let Some(coroutine) = value.exact::<Generator>() {
-        if value.class().is(&COROUTINE) && coroutine.state() == State::Delegating {
+    if let Some(coroutine) = value.exact::<Generator>().filter(|_| value.class().is(&COROUTINE)) {
+        if coroutine.state() == State::Delegating {
             bail!(RuntimeError, "coroutine is being awaited already");
         }
-        // `types.coroutine` marks a generator function so.
-        if value.class().is(&COROUTINE) || coroutine.function.as_value().own_attr(name!("_is_awaitable")).is_some() {
-            return Ok(value.clone());
-        }
+        return Ok(value.clone());
     }
     match value.call_special(name!("__await__"), &[])? {
         Some(iterator) if iterator.is_iterator() => Ok(iterator),

@@ -91,7 +91,7 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             held::<Dict>(f, dict).merge(f.get(src))?;
         }
         Op::MergeKeywords { dict, src, callee } => merge_keywords(held(f, dict), f.get(src), f.get(callee))?,
-        Op::Format { conversion, dst, src } => f.set(dst, format(f.get(src), conversion, &name!(""))?),
+        Op::Format { conversion, dst, src } => f.set(dst, format(f.get(src), conversion, &Str::new(""))?),
         Op::FormatWith { conversion, dst, src, spec } => {
             f.set(dst, format(f.get(src), conversion, &f.get(spec).to_str()?)?);
         }

@@ -23,7 +23,7 @@ pub use call::call_function;
 pub use code::Code;
 pub(crate) use code::Template;
 pub use generator::{Generator, State, Step};
-pub(crate) use generator::{awaitable, send};
+pub(crate) use generator::awaitable;
 pub use inspect::{FrameView, Traceback, current_globals, current_locals};
 pub use source::{Source, compile};
 pub use unwind::{handled_exception, is_caught};

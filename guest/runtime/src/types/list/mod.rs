@@ -52,6 +52,12 @@ impl List {
         self.borrow().get(index).cloned()
     }
 
+    /// Panics if the index is out of range.
+    #[inline]
+    pub fn replace_item(&self, index: usize, item: Value) -> Value {
+        std::mem::replace(&mut self.borrow_mut()[index], item)
+    }
+
     #[inline]
     pub fn push(&self, item: Value) {
         self.borrow_mut().push(item);
