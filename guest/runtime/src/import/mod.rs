@@ -145,6 +145,6 @@ pub(crate) fn import_star(module: &Value, namespace: &Value) -> PyResult<()> {
 
 /// The candidate that a misspelt name was probably meant to be, as `traceback` judges it.
 pub(crate) fn closest_name(wrong: &str, candidates: Vec<Value>) -> Option<Ref<Str>> {
-    let closest = import("traceback._suggest").ok()?.call_method(name!("closest"), &[wrong.into_value(), candidates.into_value()]);
+    let closest = import("traceback._hints").ok()?.call_method(name!("_nearest"), &[wrong.into_value(), candidates.into_value()]);
     closest.ok()?.downcast().cloned()
 }
