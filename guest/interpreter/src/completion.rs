@@ -45,7 +45,10 @@ fn presentable(text: &str, size: usize) -> String {
 }
 
 fn exit_code(exception: &Ref<Exception>) -> Option<i32> {
-    let code = exception.as_value().is_instance(Exc::SystemExit.get()).then(|| exception.detail("code").unwrap_or_default())?;
+    let code = exception
+        .as_value()
+        .is_instance(Exc::SystemExit.get())
+        .then(|| exception.detail("code").unwrap_or_default())?;
     Some(if code.is_none() { 0 } else { code.as_i64().and_then(|code| code.try_into().ok()).unwrap_or(1) })
 }
 

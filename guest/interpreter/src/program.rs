@@ -31,7 +31,10 @@ pub fn run(program: Program) -> Completion {
 fn execute(program: &Program) -> PyResult {
     let globals = main_module(program).globals.clone();
     process::set_environment(program.environment.clone());
-    sys().set_name(name!("argv"), program.arguments.iter().map(|word| word.as_str().into_value()).collect::<Vec<_>>().into_value());
+    sys().set_name(
+        name!("argv"),
+        program.arguments.iter().map(|word| word.as_str().into_value()).collect::<Vec<_>>().into_value(),
+    );
     values::decode_inputs(&program.inputs)?.items().try_for_each(|(name, value)| globals.set(name, value))?;
 
     let code = Code::compile(&program.file_name, &program.source, Mode::Program)?;

@@ -32,7 +32,8 @@ fn kind(kind: FileType) -> EntryKind {
 
 impl System {
     fn file(&self, handle: Handle) -> Result<RefMut<'_, File>, Failure> {
-        RefMut::filter_map(self.0.borrow_mut(), |files| files.get_mut(handle as usize)?.as_mut()).map_err(|_| BAD_HANDLE)
+        RefMut::filter_map(self.0.borrow_mut(), |files| files.get_mut(handle as usize)?.as_mut())
+            .map_err(|_| BAD_HANDLE)
     }
 }
 
@@ -121,7 +122,9 @@ impl Host for System {
     }
 
     fn list_directory(&self, path: &str) -> Result<Vec<Entry>, Failure> {
-        let describe = |entry: fs::DirEntry| Ok(Entry { name: entry.file_name().display().to_string(), kind: kind(entry.file_type()?) });
+        let describe = |entry: fs::DirEntry| {
+            Ok(Entry { name: entry.file_name().display().to_string(), kind: kind(entry.file_type()?) })
+        };
         let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| describe(entry?)).collect());
         let mut entries: Vec<Entry> = entries.map_err(failure)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));

@@ -14,7 +14,9 @@ pub fn encode(value: &Value, max_size: usize) -> Result<Vec<u8>, String> {
     match writer.value(value) {
         Ok(()) => Ok(writer.bytes),
         Err(Fault::Unfit(reason)) => Err(reason),
-        Err(Fault::Raised(raised)) => Err(format!("converting the result raised {}", crate::completion::summary(&raised.take()))),
+        Err(Fault::Raised(raised)) => {
+            Err(format!("converting the result raised {}", crate::completion::summary(&raised.take())))
+        }
     }
 }
 

@@ -51,7 +51,9 @@ impl ObjectFunctions {
 
     fn vars(object: Maybe<&Value>) -> PyResult {
         let Some(object) = object.0 else { return Ok(current_locals()) };
-        object.get_attr_opt(name!("__dict__"))?.ok_or_else(|| error!(TypeError, "vars() argument must have __dict__ attribute"))
+        object
+            .get_attr_opt(name!("__dict__"))?
+            .ok_or_else(|| error!(TypeError, "vars() argument must have __dict__ attribute"))
     }
 
     fn dir(object: Maybe<&Value>) -> PyResult<Vec<Value>> {

@@ -88,7 +88,10 @@ impl SysFunctions {
         if limit < 1 {
             bail!(ValueError, "recursion limit must be greater or equal than 1");
         } else if limit <= depth.into() {
-            bail!(RecursionError, "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low");
+            bail!(
+                RecursionError,
+                "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
+            );
         }
         limits::set_recursion_limit(limit.try_into().unwrap_or(u32::MAX));
         Ok(())

@@ -19,7 +19,8 @@ pub struct Library {
     pub find: fn(&str) -> Option<(bytecode::Code, bool)>,
 }
 
-static LIBRARY: Global<Cell<Library>> = Global::new(Cell::new(Library { native: &[], names: Vec::new, find: |_| None }));
+static LIBRARY: Global<Cell<Library>> =
+    Global::new(Cell::new(Library { native: &[], names: Vec::new, find: |_| None }));
 
 pub fn install(library: Library) {
     LIBRARY.set(library);

@@ -55,7 +55,10 @@ fn try_import(name: &str) -> PyResult<Option<Value>> {
 /// Makes a module and runs its code. A package has the folders that its submodules are in.
 fn execute(name: &str, code: Option<Ref<Code>>, file: Option<&str>, folders: Option<Vec<Value>>) -> PyResult<()> {
     let module = Module::named(name);
-    module.define("__package__", if folders.is_some() { name } else { name.rsplit_once('.').map_or("", |(package, _)| package) });
+    module.define(
+        "__package__",
+        if folders.is_some() { name } else { name.rsplit_once('.').map_or("", |(package, _)| package) },
+    );
     if let Some(folders) = folders {
         module.define("__path__", folders);
     }
@@ -75,7 +78,8 @@ fn not_found(name: &str) -> Raised {
     exception.set_detail("name", name);
     exception.set_detail("msg", exception.args().first());
     let available = library_names().join(", ");
-    let note = format!("'{name}' is not available in this sandbox, and nothing can be installed. Available: {available}.");
+    let note =
+        format!("'{name}' is not available in this sandbox, and nothing can be installed. Available: {available}.");
     exception.as_value().set_own_attr(name!("__notes__"), vec![note.into_value()].into_value());
     raised
 }
@@ -99,7 +103,9 @@ fn resolve_relative(name: &str, level: i64) -> PyResult<String> {
         bail!(ImportError, "attempted relative import with no known parent package");
     };
     for _ in 1..level {
-        (package, _) = package.rsplit_once('.').ok_or_else(|| error!(ImportError, "attempted relative import beyond top-level package"))?;
+        (package, _) = package
+            .rsplit_once('.')
+            .ok_or_else(|| error!(ImportError, "attempted relative import beyond top-level package"))?;
     }
     Ok(if name.is_empty() { package.to_owned() } else { format!("{package}.{name}") })
 }
@@ -145,6 +151,7 @@ pub(crate) fn import_star(module: &Value, namespace: &Value) -> PyResult<()> {
 
 /// The candidate that a misspelt name was probably meant to be, as `traceback` judges it.
 pub(crate) fn closest_name(wrong: &str, candidates: Vec<Value>) -> Option<Ref<Str>> {
-    let closest = import("traceback._hints").ok()?.call_method(name!("_nearest"), &[wrong.into_value(), candidates.into_value()]);
+    let closest =
+        import("traceback._hints").ok()?.call_method(name!("_nearest"), &[wrong.into_value(), candidates.into_value()]);
     closest.ok()?.downcast().cloned()
 }

@@ -25,7 +25,8 @@ pub struct Function {
 
 payload!(Function, FUNCTION, Function);
 
-pub static FUNCTION: ClassDef = ClassDef::new::<Function>("function").methods(&[FunctionMethods::TABLE]).with_attributes();
+pub static FUNCTION: ClassDef =
+    ClassDef::new::<Function>("function").methods(&[FunctionMethods::TABLE]).with_attributes();
 
 impl Function {
     /// A function that runs a module, or the code of `exec` or `eval`.
@@ -85,7 +86,11 @@ impl Function {
     }
 
     pub fn qualified_name(&self) -> String {
-        self.assigned(name!("__qualname__")).as_ref().and_then(Value::as_str).unwrap_or(&self.code().qualified_name).to_owned()
+        self.assigned(name!("__qualname__"))
+            .as_ref()
+            .and_then(Value::as_str)
+            .unwrap_or(&self.code().qualified_name)
+            .to_owned()
     }
 
     fn assign_text(&self, name: Name, value: Value) -> PyResult<()> {

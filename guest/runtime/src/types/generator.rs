@@ -6,15 +6,17 @@ use super::exception::Exception;
 use crate::prelude::*;
 use crate::vm::{Code, FrameView, Generator, State, Step};
 
-pub static GENERATOR: ClassDef =
-    ClassDef::iterator::<Generator>("generator").methods(&[CommonMethods::TABLE, ResumeMethods::TABLE, GeneratorMethods::TABLE]).generic();
+pub static GENERATOR: ClassDef = ClassDef::iterator::<Generator>("generator")
+    .methods(&[CommonMethods::TABLE, ResumeMethods::TABLE, GeneratorMethods::TABLE])
+    .generic();
 
 pub static COROUTINE: ClassDef = ClassDef::new::<Generator>("coroutine")
     .methods(&[CommonMethods::TABLE, ResumeMethods::TABLE, CoroutineMethods::TABLE])
     .generic();
 
-pub static ASYNC_GENERATOR: ClassDef =
-    ClassDef::new::<Generator>("async_generator").methods(&[CommonMethods::TABLE, AsyncGeneratorMethods::TABLE]).generic();
+pub static ASYNC_GENERATOR: ClassDef = ClassDef::new::<Generator>("async_generator")
+    .methods(&[CommonMethods::TABLE, AsyncGeneratorMethods::TABLE])
+    .generic();
 
 impl NativeIterator for Generator {
     #[inline]
@@ -222,7 +224,9 @@ impl AwaiterMethods {
 
     fn send(this: &Ref<Awaiter>, value: Value) -> PyResult {
         this.advance(|is_first| match this.purpose {
-            Purpose::Throw | Purpose::Close if is_first => this.generator.throw(Exception::from_raised(&this.argument.take())?),
+            Purpose::Throw | Purpose::Close if is_first => {
+                this.generator.throw(Exception::from_raised(&this.argument.take())?)
+            }
             _ if is_first && value.is_none() => this.generator.send(this.argument.take()),
             _ => this.generator.send(value),
         })

@@ -41,9 +41,13 @@ impl SuperMethods {
             Some(receiver) if receiver.is_subclass(after) => receiver.clone(),
             _ if receiver.is_instance(after) => receiver.class().to_ref(),
             as_class => {
-                let (what, name) = as_class.map_or(("instance of", receiver.type_name()), |class| ("type", class.name()));
+                let (what, name) =
+                    as_class.map_or(("instance of", receiver.type_name()), |class| ("type", class.name()));
                 let after = after.name();
-                bail!(TypeError, "super(type, obj): obj ({what} {name}) is not an instance or subtype of type ({after}).");
+                bail!(
+                    TypeError,
+                    "super(type, obj): obj ({what} {name}) is not an instance or subtype of type ({after})."
+                );
             }
         };
         class.instantiate(Super { after: after.clone(), receiver: receiver.clone(), receiver_class })

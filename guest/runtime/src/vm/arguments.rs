@@ -35,7 +35,9 @@ fn fill(frame: Frame, args: Args<'_>) -> PyResult<()> {
             .or_else(|| candidates.clone().find(|&index| Some(code.variable_name(index).as_str()) == name.as_str()));
         match (found.map(Reg::new), &others) {
             (Some(reg), _) if !frame.get(reg).is_bound() => frame.init(reg, value.clone()),
-            (Some(_), _) => bail!(TypeError, "{}() got multiple values for argument {}", function.qualified_name(), name.repr()?),
+            (Some(_), _) => {
+                bail!(TypeError, "{}() got multiple values for argument {}", function.qualified_name(), name.repr()?)
+            }
             (None, Some(others)) => others.set(name.clone(), value.clone())?,
             (None, None) => return Err(unexpected_keyword(function, name.as_str().unwrap_or_default(), args)),
         }
@@ -78,7 +80,10 @@ fn unexpected_keyword(function: &Function, keyword: &str, args: Args<'_>) -> Rai
         .collect();
     if !misplaced.is_empty() {
         let misplaced = misplaced.join(", ");
-        return error!(TypeError, "{name}() got some positional-only arguments passed as keyword arguments: '{misplaced}'");
+        return error!(
+            TypeError,
+            "{name}() got some positional-only arguments passed as keyword arguments: '{misplaced}'"
+        );
     }
     let candidates = parameters.positional_only..parameters.positional + parameters.keyword_only;
     let candidates = candidates.map(|index| code.variable_name(index.into()).into()).collect();
@@ -94,7 +99,12 @@ fn too_many(frame: Frame, given: usize) -> Raised {
         0 => format!("{most} positional argument{}", plural(most)),
         optional => format!("from {} to {most} positional arguments", most.saturating_sub(optional)),
     };
-    let given = match frame.range(Reg::new(most), parameters.keyword_only.into()).iter().filter(|value| value.is_bound()).count() {
+    let given = match frame
+        .range(Reg::new(most), parameters.keyword_only.into())
+        .iter()
+        .filter(|value| value.is_bound())
+        .count()
+    {
         0 => format!("{given} {}", if given == 1 { "was" } else { "were" }),
         keywords => format!(
             "{given} positional argument{} (and {keywords} keyword-only argument{}) were",

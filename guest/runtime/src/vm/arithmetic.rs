@@ -112,7 +112,9 @@ fn vacate_target(frame: Frame, reg: Reg) {
                 cell.set(Value::NONE);
             }
         }
-        Op::SetAttr { obj, src, site } if src == reg => drop(frame.site(site).cached_store(frame.get(obj), Value::NONE)),
+        Op::SetAttr { obj, src, site } if src == reg => {
+            drop(frame.site(site).cached_store(frame.get(obj), Value::NONE))
+        }
         Op::SetItem { obj, key, src } if src == reg => {
             let (object, key) = (frame.get(obj), frame.get(key));
             let is_plain_dict = object.downcast::<Dict>().is_some()

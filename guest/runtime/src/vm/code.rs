@@ -106,7 +106,8 @@ impl Code {
 
     /// Compiles in any mode but the expression profile.
     pub fn compile(file_name: &str, text: &str, mode: Mode<'_>) -> PyResult<Ref<Self>> {
-        super::compile(Source::new(file_name.into(), text.into()), mode)?.map_err(|reason| error!(SyntaxError, "{reason}"))
+        super::compile(Source::new(file_name.into(), text.into()), mode)?
+            .map_err(|reason| error!(SyntaxError, "{reason}"))
     }
 
     /// Whether it can run without cells from enclosing code.

@@ -217,9 +217,13 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::ShrInt { in_place, dst, a, b } => binary_int!(Shr, in_place, dst, a, b),
                     Op::Negative { dst, src } => load!(dst, None, ops::unary(ops::UnaryOp::Negative, f.get(src))),
                     Op::Not { dst, src } => f.set(dst, Value::bool(!truth!(src))),
-                    Op::Compare { comparison, dst, a, b } => load!(dst, None, ops::compare(comparison, f.get(a), f.get(b))),
+                    Op::Compare { comparison, dst, a, b } => {
+                        load!(dst, None, ops::compare(comparison, f.get(a), f.get(b)))
+                    }
                     Op::Is { negated, dst, a, b } => f.set(dst, Value::bool(f.get(a).is(f.get(b)) != negated)),
-                    Op::In { negated, dst, a, b } => f.set(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated)),
+                    Op::In { negated, dst, a, b } => {
+                        f.set(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated))
+                    }
 
                     Op::Jump { offset } => pc.jump(offset),
                     Op::JumpIf { when, src, offset } => branch!(truth!(src), when, offset),
@@ -247,7 +251,9 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::ForNext { dst, iter, offset } => {
                         let item = if let Some(position) = f.get(iter.plus(1)).as_small_int() {
                             loops::next_by_position(f, iter, position)
-                        } else if let Some(callee) = f.get(iter).exact::<Generator>().and_then(|it| it.wake(Value::NONE)) {
+                        } else if let Some(callee) =
+                            f.get(iter).exact::<Generator>().and_then(|it| it.wake(Value::NONE))
+                        {
                             f.save(pc);
                             callee.enter(Exit::Loop);
                             switch_to!(callee);
@@ -295,7 +301,9 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::CallMethod { count, dst, base, keywords } if f.get(base).is_bound() => {
                         break 'call (dst, base, usize::from(count) + 1, keywords);
                     }
-                    Op::CallMethod { count, dst, base, keywords } => break 'call (dst, base.plus(1), count.into(), keywords),
+                    Op::CallMethod { count, dst, base, keywords } => {
+                        break 'call (dst, base.plus(1), count.into(), keywords);
+                    }
                     Op::CallSpread { dst, base } => switch_to!(out!(call::call_spread(f, dst, base))),
                     Op::Return { src } => break 'result f.take(src),
                     Op::ReturnNone => break 'result Value::NONE,
@@ -344,7 +352,9 @@ fn run_until_raised(mut f: Frame) -> PyResult {
             if let Some(function) = callee.exact::<Function>() {
                 if function.runs_with_exactly(count) && Frame::has_room() {
                     let callee = Frame::new(f.take(base).into_exact().expect("checked just above"));
-                    f.take_all(base.plus(1), count).zip(0..).for_each(|(value, nth)| callee.init(Reg::new(0).plus(nth), value));
+                    f.take_all(base.plus(1), count)
+                        .zip(0..)
+                        .for_each(|(value, nth)| callee.init(Reg::new(0).plus(nth), value));
                     callee.enter(Exit::Call { dst });
                     switch_to!(callee);
                     continue 'next;

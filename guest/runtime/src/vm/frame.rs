@@ -321,7 +321,9 @@ impl Frame {
     #[inline(always)]
     pub fn take_all(self, first: Reg, count: usize) -> impl ExactSizeIterator<Item = Value> {
         // SAFETY: as in `get`.
-        unsafe { std::slice::from_raw_parts_mut(self.slot(first), count) }.iter_mut().map(|slot| replace(slot, Value::UNBOUND))
+        unsafe { std::slice::from_raw_parts_mut(self.slot(first), count) }
+            .iter_mut()
+            .map(|slot| replace(slot, Value::UNBOUND))
     }
 
     #[inline(always)]

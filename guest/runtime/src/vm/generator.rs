@@ -66,7 +66,11 @@ impl Generator {
             CodeKind::AsyncGenerator => &ASYNC_GENERATOR,
             _ => &GENERATOR,
         };
-        let payload = Self { function: frame.function().clone(), frame: Cell::new(Some(frame)), state: Cell::new(State::Created) };
+        let payload = Self {
+            function: frame.function().clone(),
+            frame: Cell::new(Some(frame)),
+            state: Cell::new(State::Created),
+        };
         let generator = Ref::with_class(class.get(), payload);
         frame.adopt(&generator);
         // Closing it can only run code if it has a handler.
@@ -171,7 +175,8 @@ impl Generator {
         let delegation = self.delegation();
         self.state.set(State::Running);
         frame.enter(Exit::Native);
-        let raised = match delegation.map(|(_, dst, iter)| (dst, iter, throw_into(frame.get(iter), exception.clone()))) {
+        let raised = match delegation.map(|(_, dst, iter)| (dst, iter, throw_into(frame.get(iter), exception.clone())))
+        {
             Some((_, _, Ok(Step::Yielded(value)))) => {
                 self.state.set(State::Delegating);
                 frame.leave();
@@ -182,7 +187,9 @@ impl Generator {
                 return self.step(dispatch::run(frame));
             }
             Some((_, _, Err(raised))) => raised,
-            None if frame.code().region(frame.index()).is_some_and(|region| region.handling.is_some()) => Raised::new(exception),
+            None if frame.code().region(frame.index()).is_some_and(|region| region.handling.is_some()) => {
+                Raised::new(exception)
+            }
             None => Raised::again(exception),
         };
         self.step(unwind::unwind(raised).and_then(dispatch::run))

@@ -68,7 +68,10 @@ impl FrameView {
     /// How far below the top of the stack the frame is, if it is still running.
     fn depth(&self) -> Option<(usize, Frame)> {
         let depth = (limits::recursion_depth() as usize).checked_sub(self.height?)?;
-        Frame::stack().nth(depth).filter(|frame| frame.function().as_value().is(self.function.as_value())).map(|frame| (depth, frame))
+        Frame::stack()
+            .nth(depth)
+            .filter(|frame| frame.function().as_value().is(self.function.as_value()))
+            .map(|frame| (depth, frame))
     }
 }
 
@@ -132,7 +135,9 @@ impl Traceback {
             && exception.as_value().is_instance(Exc::NameError.get());
         let receiver = Some(frame.get(Reg::new(0))).filter(|held| wants_receiver && held.is_bound()).cloned();
         let view = FrameView { function: frame.function().clone(), index: frame.index(), height: None, receiver };
-        exception.traceback.set(Ref::new(Self { frame: Ref::new(view), next: Slot::new(exception.traceback.take()) }).into());
+        exception
+            .traceback
+            .set(Ref::new(Self { frame: Ref::new(view), next: Slot::new(exception.traceback.take()) }).into());
     }
 }
 

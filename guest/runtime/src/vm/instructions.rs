@@ -41,7 +41,9 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             };
             f.set(dst, found.unwrap_or(Value::UNBOUND));
         }
-        Op::StoreName { namespace, src, site } => f.get(namespace).set_item(f.site(site).name.as_value(), f.get(src).clone())?,
+        Op::StoreName { namespace, src, site } => {
+            f.get(namespace).set_item(f.site(site).name.as_value(), f.get(src).clone())?
+        }
         Op::DeleteName { namespace, site } => {
             let name = f.site(site).name;
             ignoring(Exc::KeyError, f.get(namespace).del_item(name.as_value()))?.ok_or_else(|| not_defined(name))?;
@@ -50,7 +52,9 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
         Op::DeleteItem { obj, key } => f.get(obj).del_item(f.get(key))?,
         Op::Positive { dst, src } => f.set(dst, ops::unary(UnaryOp::Positive, f.get(src))?),
         Op::Invert { dst, src } => f.set(dst, ops::unary(UnaryOp::Invert, f.get(src))?),
-        Op::UnpackStar { before, first, src, after } => loops::unpack_star(f, first, f.get(src), before.into(), after.into())?,
+        Op::UnpackStar { before, first, src, after } => {
+            loops::unpack_star(f, first, f.get(src), before.into(), after.into())?
+        }
 
         Op::BuildList { dst, first, count } => f.set(dst, List::new(f.take_all(first, count.into()).collect()).into()),
         Op::BuildSet { dst, first, count } => {
@@ -64,10 +68,15 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             f.set(dst, dict.into());
         }
         Op::BuildSlice { dst, first } => {
-            f.set(dst, Ref::new(Slice { start: f.take(first), stop: f.take(first.plus(1)), step: f.take(first.plus(2)) }).into());
+            f.set(
+                dst,
+                Ref::new(Slice { start: f.take(first), stop: f.take(first.plus(1)), step: f.take(first.plus(2)) })
+                    .into(),
+            );
         }
         Op::BuildString { dst, first, count } => {
-            let text = Str::concat(f.range(first, count.into()).iter().filter_map(Value::downcast::<Str>).map(|part| &**part));
+            let text =
+                Str::concat(f.range(first, count.into()).iter().filter_map(Value::downcast::<Str>).map(|part| &**part));
             f.clear_all(first, count.into());
             f.set(dst, text.into());
         }
@@ -118,7 +127,8 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             return Err(Raised::new(exception));
         }
         Op::RaiseHandled => {
-            let exception = unwind::handled_exception().ok_or_else(|| error!(RuntimeError, "No active exception to reraise"))?;
+            let exception =
+                unwind::handled_exception().ok_or_else(|| error!(RuntimeError, "No active exception to reraise"))?;
             return Err(unwind::reraise(exception));
         }
         Op::Reraise { src } => return Err(unwind::reraise(Exception::from_raised(&f.take(src))?)),
@@ -149,7 +159,8 @@ pub(super) fn get_item_int(object: &Value, index: i16) -> PyResult {
 
 #[inline(never)]
 pub(super) fn get_slice(f: Frame, obj: Reg, bounds: Reg) -> PyResult {
-    let (object, slice) = (f.get(obj), Slice { start: f.take(bounds), stop: f.take(bounds.plus(1)), step: Value::NONE });
+    let (object, slice) =
+        (f.get(obj), Slice { start: f.take(bounds), stop: f.take(bounds.plus(1)), step: Value::NONE });
     if let Some(text) = object.exact::<Str>() {
         types::str::slice(text, &slice)
     } else if let Some(list) = object.exact::<List>() {

@@ -86,7 +86,10 @@ impl Intrinsics {
         };
         if iterator.class().lookup(name!("__anext__")).is_none() {
             let found = iterator.type_name();
-            bail!(TypeError, "'async for' received an object from __aiter__ that does not implement __anext__: {found}");
+            bail!(
+                TypeError,
+                "'async for' received an object from __aiter__ that does not implement __anext__: {found}"
+            );
         }
         Ok(iterator)
     }
@@ -118,7 +121,12 @@ impl Intrinsics {
         Ok(rest)
     }
 
-    fn MatchClass(subject: &Value, class: &Value, positional: i64, keywords: &Ref<Tuple>) -> PyResult<Option<Ref<Tuple>>> {
+    fn MatchClass(
+        subject: &Value,
+        class: &Value,
+        positional: i64,
+        keywords: &Ref<Tuple>,
+    ) -> PyResult<Option<Ref<Tuple>>> {
         patterns::match_class(subject, class, positional as usize, keywords)
     }
 

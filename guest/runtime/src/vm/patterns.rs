@@ -20,7 +20,8 @@ fn is_abstract_instance(subject: &Value, class: Name) -> PyResult<bool> {
 pub(super) fn is_sequence(subject: &Value) -> PyResult<bool> {
     let class = subject.class();
     Ok(has_builtin_base(class, &["list", "tuple", "range", "deque", "array", "memoryview"])
-        || (!has_builtin_base(class, &["str", "bytes", "bytearray"]) && is_abstract_instance(subject, name!("Sequence"))?))
+        || (!has_builtin_base(class, &["str", "bytes", "bytearray"])
+            && is_abstract_instance(subject, name!("Sequence"))?))
 }
 
 pub(super) fn is_mapping(subject: &Value) -> PyResult<bool> {
@@ -46,10 +47,18 @@ pub(super) fn match_keys(subject: &Value, keys: &[Value]) -> PyResult<Option<Ref
 }
 
 /// The classes whose one positional pattern matches the whole subject.
-const SELF_MATCHING: &[&str] = &["bool", "bytearray", "bytes", "dict", "float", "frozenset", "int", "list", "set", "str", "tuple"];
+const SELF_MATCHING: &[&str] =
+    &["bool", "bytearray", "bytes", "dict", "float", "frozenset", "int", "list", "set", "str", "tuple"];
 
-pub(super) fn match_class(subject: &Value, class: &Value, positional: usize, keywords: &[Value]) -> PyResult<Option<Ref<Tuple>>> {
-    let Some(pattern_class) = class.downcast::<Class>() else { bail!(TypeError, "called match pattern must be a class") };
+pub(super) fn match_class(
+    subject: &Value,
+    class: &Value,
+    positional: usize,
+    keywords: &[Value],
+) -> PyResult<Option<Ref<Tuple>>> {
+    let Some(pattern_class) = class.downcast::<Class>() else {
+        bail!(TypeError, "called match pattern must be a class")
+    };
     if !ops::is_instance(subject, class)? {
         return Ok(None);
     }

@@ -157,7 +157,9 @@ impl Site {
         let (name, class) = (self.name, object.class());
         let plan = self.load_plan(class);
         let found = match plan.route {
-            Route::Own => object.attributes().and_then(|own| own.at(plan.index.into()).or_else(|| own.dict()?.get_name(name))),
+            Route::Own => {
+                object.attributes().and_then(|own| own.at(plan.index.into()).or_else(|| own.dict()?.get_name(name)))
+            }
             Route::Descriptor => return bind(plan.value(), Some(object), class),
             Route::Method | Route::Inherited => match self.hiding(object) {
                 None => return bind(plan.value(), Some(object), class),

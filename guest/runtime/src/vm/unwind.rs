@@ -62,7 +62,9 @@ fn hide_stop(exception: Ref<Exception>, kind: CodeKind) -> Ref<Exception> {
 }
 
 fn set_context(exception: &Ref<Exception>) {
-    let Some(handled) = handled_exception().filter(|handled| !handled.as_value().is(exception.as_value())) else { return };
+    let Some(handled) = handled_exception().filter(|handled| !handled.as_value().is(exception.as_value())) else {
+        return;
+    };
     // Cut the chain where it leads back here. The bound ends a loop that the program itself made.
     let mut link = handled.clone();
     for _ in 0..10_000 {
