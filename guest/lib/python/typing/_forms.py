@@ -93,6 +93,11 @@ def _substitute(hints: Iterable[Hint], bound: dict[Hint, list[Hint]]) -> tuple[H
     return tuple(result)
 
 
+def substituted_arguments(alias: Hint, arguments: Hint) -> tuple[Hint, ...]:
+    """The `__args__` of `alias[arguments]`. The interpreter calls this for `list[T]` and its kind."""
+    return _substitute(alias.__args__, bind_variables(alias, alias.__parameters__, arguments))
+
+
 class Unionable:
     __slots__ = ()
 
@@ -183,7 +188,7 @@ class _GenericAlias(StandIn):
         return type(self)(self.__origin__, arguments, self._label)
 
     def __getitem__(self, arguments: Hint) -> Hint:
-        return self.copy_with(_substitute(self.__args__, bind_variables(self, self.__parameters__, arguments)))
+        return self.copy_with(substituted_arguments(self, arguments))
 
     def __iter__(self) -> Iterator[Hint]:
         yield Unpack[self]
