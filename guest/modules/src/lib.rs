@@ -8,11 +8,18 @@ mod codecs;
 mod collections;
 mod entities;
 mod functools;
+mod hashlib;
 mod heapq;
 mod itertools;
+mod math;
+mod module_error;
 mod operator;
+mod packing;
+mod random;
 mod string;
+mod system;
 mod unicodedata;
+mod zones;
 
 use fuelbox_runtime::ModuleDef;
 
@@ -27,7 +34,13 @@ pub static MODULES: &[&ModuleDef] = &[
     &heapq::MODULE,
     &itertools::MODULE,
     &operator::MODULE,
+    &random::RANDOM,
     &string::STRING,
+    &system::SYSTEM,
+    &zones::ZONES,
     &binascii::BINASCII,
+    &hashlib::HASHLIB,
+    &math::MATH,
+    &packing::STRUCT_MODULE,
     &unicodedata::UNICODEDATA,
 ];

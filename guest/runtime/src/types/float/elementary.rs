@@ -2,7 +2,7 @@
 //!
 //! glibc's are correctly rounded for nearly every input, so correctly rounded ones agree with it best.
 
-pub use pxfm::{f_atan2 as atan2, f_cos as cos, f_exp as exp, f_log as log, f_sin as sin, f_tan as tan};
+pub use pxfm::{f_atan2 as atan2, f_cos as cos, f_exp as exp, f_log as log, f_sin as sin};
 
 pub fn pow(base: f64, exponent: f64) -> f64 {
     if exponent == 2.0 {

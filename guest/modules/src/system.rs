@@ -1,0 +1,32 @@
+//! `_system`: the host's clocks and entropy.
+
+use fuelbox_runtime::host::host;
+use fuelbox_runtime::prelude::*;
+use fuelbox_runtime::types::bytes::Bytes;
+
+pub static SYSTEM: ModuleDef = ModuleDef::new("_system").functions(&[SystemFunctions::TABLE]);
+
+#[natives]
+impl SystemFunctions {
+    fn wall_clock_ns() -> i64 {
+        host().wall_clock()
+    }
+
+    fn monotonic_ns() -> u64 {
+        host().monotonic_clock()
+    }
+
+    fn sleep_ns(nanoseconds: IBig) -> PyResult<()> {
+        if nanoseconds < IBig::ZERO {
+            bail!(ValueError, "sleep length must be non-negative");
+        }
+        let length = i64::try_from(nanoseconds).map_err(|_| error!(OverflowError, "sleep length is too large"))?;
+        host().sleep(length as u64);
+        Ok(())
+    }
+
+    fn entropy(count: i64) -> PyResult<Ref<Bytes>> {
+        let count = u64::try_from(count).map_err(|_| error!(ValueError, "negative argument not allowed"))?;
+        Ok(Bytes::new(host().entropy(limits::check_size(count, 1) as u32)))
+    }
+}
