@@ -26,7 +26,29 @@ def _record(name: str, **fields: Any) -> Any:
     return type(name, (tuple,), {**fields, "__slots__": (), "__module__": "sys", "__repr__": describe})(fields.values())
 
 
+def getsizeof(value: Any, default: int | None = None) -> int:
+    """The size in 64-bit CPython, for the types where the value alone decides it."""
+    kind = type(value)
+    if value is None:
+        return 16
+    if kind is float:
+        return 24
+    if kind in (int, bool):
+        return 24 + 4 * max(1, (int(value.bit_length()) + 29) // 30)
+    if kind is tuple:
+        return 40 + 8 * len(value)
+    if kind is bytes:
+        return 33 + len(value)
+    if kind is str and value.isascii():
+        return 41 + len(value)
+    if default is None:
+        raise TypeError(f"the size of this '{kind.__name__}' object is not available in this sandbox")
+    return default
+
+
 def sys_attribute(name: str) -> Any:
+    if name == "getsizeof":
+        return getsizeof
     if name == "version_info":
         return _record(name, major=3, minor=13, micro=0, releaselevel="final", serial=0)
     if name == "float_info":

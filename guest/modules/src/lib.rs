@@ -9,6 +9,7 @@ mod collections;
 mod entities;
 mod functools;
 mod hashlib;
+mod gc;
 mod heapq;
 mod itertools;
 mod math;
@@ -31,6 +32,7 @@ pub static MODULES: &[&ModuleDef] = &[
     &collections::MODULE,
     &entities::ENTITIES,
     &functools::MODULE,
+    &gc::GC,
     &heapq::MODULE,
     &itertools::MODULE,
     &operator::MODULE,

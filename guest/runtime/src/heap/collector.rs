@@ -17,6 +17,7 @@ struct Collector {
     /// Every object that can be part of a cycle. No borrow of it outlives a function here.
     tracked: UnsafeCell<Vec<*mut Header>>,
     threshold: Cell<usize>,
+    is_enabled: Cell<bool>,
     collection_due: Cell<bool>,
     to_finalise: RefCell<Vec<Value>>,
     work_due: Cell<bool>,
@@ -26,6 +27,7 @@ struct Collector {
 static COLLECTOR: Global<Collector> = Global::new(Collector {
     tracked: UnsafeCell::new(Vec::new()),
     threshold: Cell::new(SMALLEST_THRESHOLD),
+    is_enabled: Cell::new(true),
     collection_due: Cell::new(false),
     to_finalise: RefCell::new(Vec::new()),
     work_due: Cell::new(false),
@@ -62,6 +64,15 @@ pub(super) fn untrack(object: &Header) {
             (*last).tracked.set(index);
         }
     }
+}
+
+/// Whether cycles are collected without being asked for.
+pub fn is_enabled() -> bool {
+    COLLECTOR.is_enabled.get()
+}
+
+pub fn set_enabled(enabled: bool) {
+    COLLECTOR.is_enabled.set(enabled);
 }
 
 /// Only sets flags, so even the allocator may call it.
@@ -106,7 +117,7 @@ fn work() {
         return;
     }
     COLLECTOR.work_due.set(false);
-    if COLLECTOR.collection_due.get() {
+    if COLLECTOR.collection_due.get() && is_enabled() {
         collect();
     }
     run_finalisers();

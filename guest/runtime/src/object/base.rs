@@ -9,7 +9,7 @@ pub struct Object;
 
 payload!(Object, OBJECT);
 
-pub static OBJECT: ClassDef = ClassDef::new::<Object>("object").methods(&[ObjectMethods::TABLE]).subclassable();
+pub static OBJECT: ClassDef = ClassDef::new::<Object>("object").methods(&[ObjectMethods::TABLE]).subclassable().setup(|class| class.define("__doc__", ()));
 
 impl Class {
     /// Whether `object.__new__` can make an instance.

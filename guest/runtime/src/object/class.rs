@@ -237,7 +237,12 @@ impl Class {
 
     /// The name in error messages, which for a builtin class includes its module.
     pub fn message_name(&self) -> Name {
-        self.definition.map_or_else(|| self.name(), |definition| Name::new(definition.name))
+        match (self.definition, self.module().as_str()) {
+            (Some(definition), _) => Name::new(definition.name),
+            // These are builtin in CPython.
+            (None, Some("datetime" | "decimal" | "zoneinfo")) => Name::new(&self.full_name()),
+            (None, _) => self.name(),
+        }
     }
 
     /// `__module__`.

@@ -65,6 +65,10 @@ impl FrameView {
         Some(Self::of(frame, Some(limits::recursion_depth() as usize - depth)))
     }
 
+    pub fn code(&self) -> &Ref<Code> {
+        self.function.code()
+    }
+
     /// How far below the top of the stack the frame is, if it is still running.
     fn depth(&self) -> Option<(usize, Frame)> {
         let depth = (limits::recursion_depth() as usize).checked_sub(self.height?)?;

@@ -47,8 +47,7 @@ fn derive_subset(group: &Value, members: Vec<Value>) -> PyResult {
     };
     to.traceback.set(from.traceback.get());
     to.context.set(from.context.get());
-    to.cause.set(from.cause.get());
-    to.suppress_context.set(from.suppress_context.get());
+    to.set_cause(from.cause.get());
     if let Some(notes) = group.get_attr_opt(name!("__notes__"))? {
         derived.set_attr(name!("__notes__"), notes.to_vec()?.into_value())?;
     }
