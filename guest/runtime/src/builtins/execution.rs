@@ -3,6 +3,7 @@
 use fuelbox_compile::Mode;
 use fuelbox_compile::bytecode::ScopeKind;
 
+use super::builtins;
 use crate::import;
 use crate::prelude::*;
 use crate::types::bytes::Buffer;
@@ -20,6 +21,7 @@ fn compile_text(function: &str, source: &Value, file_name: &str, mode: Mode<'_>)
 
 fn run(function: &str, mode: Mode<'_>, source: &Value, globals: Option<&Value>, locals: Option<&Value>) -> PyResult {
     let namespace = locals.or(globals).cloned().unwrap_or_else(current_locals);
+    let is_inherited = globals.is_none();
     let globals = match globals.map(|globals| (globals, globals.downcast::<Dict>())) {
         None => current_globals().unwrap_or_else(Dict::new),
         Some((_, Some(dict))) => dict.clone(),
@@ -28,6 +30,9 @@ fn run(function: &str, mode: Mode<'_>, source: &Value, globals: Option<&Value>, 
     };
     if namespace.class().lookup(name!("__getitem__")).is_none() {
         bail!(TypeError, "locals must be a mapping");
+    }
+    if globals.get_name(name!("__builtins__")).is_none() && !is_inherited {
+        globals.set_name(name!("__builtins__"), builtins().to_value());
     }
     let code = match source.exact::<Code>() {
         Some(code) => code.clone(),

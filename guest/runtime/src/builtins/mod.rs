@@ -61,7 +61,7 @@ static GLOBALS: Global<OnceCell<Ref<Dict>>> = Global::new(OnceCell::new());
 
 /// The globals of `builtins`.
 #[inline(always)]
-pub fn builtins() -> &'static Dict {
+pub fn builtins() -> &'static Ref<Dict> {
     GLOBALS.get().expect("the interpreter imports `builtins` first")
 }
 

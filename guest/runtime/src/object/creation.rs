@@ -95,6 +95,9 @@ pub(super) fn new_class(
         return values[0].get_attr(name!("__new__"))?.call_with(Args::with_keywords(&values, keywords.names));
     }
     winner.check_holds::<Class>()?;
+    if !winner.inherits(name!("mro"), &TYPE) {
+        bail!(NotImplementedError, "a metaclass that overrides mro() is not supported");
+    }
     let bases = checked_bases(written)?;
     let solid = solid_base(&bases)?;
     let ancestors = linearise(&bases)?;

@@ -1,6 +1,7 @@
 //! `isinstance` and `issubclass`.
 
 use crate::prelude::*;
+use crate::types::descriptor::NativeProperty;
 use crate::types::union::Union;
 
 /// The classes that a tuple or a union stands for.
@@ -18,9 +19,20 @@ fn any_of(classes: &[Value], test: impl Fn(&Value) -> PyResult<bool>) -> PyResul
     Ok(false)
 }
 
+/// A proxy may give another class as its `__class__`.
+#[inline]
+fn claims_to_be(value: &Value, class: &Class) -> PyResult<bool> {
+    let is_usual = |found: Value| found.exact::<NativeProperty>().is_some();
+    if value.class().is_builtin() || value.class().lookup(name!("__class__")).is_none_or(is_usual) {
+        return Ok(false);
+    }
+    let claimed = value.get_attr_opt(name!("__class__"))?.unwrap_or_default();
+    Ok(claimed.downcast::<Class>().is_some_and(|claimed| claimed.is_subclass(class)))
+}
+
 pub fn is_instance(value: &Value, classes: &Value) -> PyResult<bool> {
     if let Some(class) = classes.exact::<Class>() {
-        return Ok(value.is_instance(class));
+        return Ok(value.is_instance(class) || claims_to_be(value, class)?);
     } else if classes.downcast::<Class>().is_some_and(|class| std::ptr::eq(value.class(), &**class)) {
         return Ok(true);
     } else if let Some(classes) = alternatives(classes) {

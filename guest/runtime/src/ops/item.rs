@@ -101,8 +101,10 @@ impl Value {
         if let Some(dict) = self.exact::<Dict>() {
             return dict.contains(item);
         }
-        if let Some(result) = self.call_special(name!("__contains__"), from_ref(item))? {
-            return result.is_true();
+        match self.class().lookup(name!("__contains__")) {
+            Some(method) if method.is_none() => bail!(TypeError, "'{}' object is not a container", self.type_name()),
+            Some(method) => return method.call_as_method(self, Args::new(from_ref(item)))?.is_true(),
+            None => {}
         }
         if !self.is_iterable() {
             bail!(TypeError, "argument of type '{}' is not iterable", self.type_name());

@@ -101,7 +101,7 @@ impl Site {
         let found = if let Some(index) = globals.position_of(name) {
             self.remember(Route::General, NO_PLAN.version, index);
             globals.get_name(name)
-        } else if let Some(own) = globals.get_name(name!("__builtins__")) {
+        } else if let Some(own) = globals.get_name(name!("__builtins__")).filter(|own| !own.is(builtins().as_value())) {
             let own = own.downcast::<Module>().map_or(own.downcast::<Dict>(), |module| Some(&module.globals));
             own.and_then(|own| own.get_name(name))
         } else {
