@@ -12,6 +12,8 @@ pub static UNICODEDATA: ModuleDef = ModuleDef::new("unicodedata").functions(&[Fu
     Ok(())
 });
 
+const HANGUL_SYLLABLES: std::ops::RangeInclusive<char> = '\u{AC00}'..='\u{D7A3}';
+
 struct Character(char);
 
 impl FromValue<'_> for Character {
@@ -58,8 +60,11 @@ impl Functions {
         unicode::east_asian_width(chr.0)
     }
 
-    fn decomposition(chr: Character) -> &'static str {
-        unicode::decomposition(chr.0)
+    fn decomposition(chr: Character) -> String {
+        if !HANGUL_SYLLABLES.contains(&chr.0) {
+            return unicode::decomposition(chr.0).to_owned();
+        }
+        chr.0.nfd().map(|letter| format!("{:04X}", u32::from(letter))).collect::<Vec<_>>().join(" ")
     }
 
     fn combining(chr: Character) -> u8 {

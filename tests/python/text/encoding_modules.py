@@ -67,7 +67,7 @@ binascii.Error, binascii.Error.__bases__
 [unicodedata.name(c, None) for c in "aé中한😀\0"], unicodedata.lookup("greek small letter alpha")
 [(unicodedata.category(c), unicodedata.east_asian_width(c), unicodedata.bidirectional(c)) for c in "a中ｱ±א\ud800\u0378"]
 [(unicodedata.decimal(c, None), unicodedata.digit(c, None), unicodedata.numeric(c, None)) for c in "a7٣²½万"]
-[(unicodedata.combining(c), unicodedata.mirrored(c), unicodedata.decomposition(c)) for c in "(é\u0301½"]
+[(unicodedata.combining(c), unicodedata.mirrored(c), unicodedata.decomposition(c)) for c in "(é\u0301½한"]
 [unicodedata.normalize(form, "é e\u0301 ﬁ 한") for form in ("NFC", "NFD", "NFKC", "NFKD")]
 unicodedata.is_normalized("NFC", "e\u0301"), unicodedata.unidata_version
 unicodedata.name("\0")

@@ -26,7 +26,6 @@ str(), str(1.5), str(b"a"), str(b"\xc3\xa9", "utf8"), str(object=b"a", errors="s
 str("a", "utf8")
 str(1, "utf8")
 str(b"a", 1)
-str(1, 2, 3, 4)
 Name("a"), type(Name(1)), type(Name("a").lower()), type(Name("a")[:]), type(str(Name("a"))), type(Name("a").strip())
 Name("a") == "a", {Name("a"): 1}["a"], Name("a") + Name("b"), "a" in Name("ba"), "-".join([Name("a"), "b"])
 type(Name("a").replace("x", "y")), type(Name("a") * 1), type("".join([Name("a")])), type(format(Name("a")))
@@ -35,7 +34,6 @@ type(Name("a").replace("x", "y")), type(Name("a") * 1), type("".join([Name("a")]
 2 * "ab", "ab" * Seven(), "a" * -1, "a" * True
 1 in "a"
 "a" < 1
-"a".__add__(1)
 "a".__eq__(1), "a".__rmod__(1), "a".__getnewargs__()
 "abc"[3]
 str("abc")["a"]

@@ -94,7 +94,7 @@ fn quick_compare(comparison: Comparison, a: &Value, b: &Value) -> Option<bool> {
     let ordering = if let Some((a, b)) = Value::small_ints(a, b) {
         Some(a.cmp(&b))
     } else if let (Some(a), Some(b)) = (a.exact::<Str>(), b.exact::<Str>()) {
-        Some(a.as_bytes().iter().cmp(b.as_bytes()))
+        Some(fuelbox_text::methods::order(a, b))
     } else {
         a.as_exact_double()?.partial_cmp(&b.as_exact_double()?)
     };

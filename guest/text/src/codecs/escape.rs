@@ -46,6 +46,11 @@ pub(super) fn decode(out: &mut String, input: &[u8], mut at: usize, raw: bool, n
     Ok(())
 }
 
+/// Whether the last byte is a backslash that is not itself escaped.
+pub(super) fn ends_in_backslash(input: &[u8]) -> bool {
+    input.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+}
+
 fn cooked(input: &[u8], at: usize, names: NameLookup) -> Result<(char, usize), Fault> {
     let Some(&kind) = input.get(at + 1) else { return Fault::incomplete(at, input, "\\ at end of string") };
     let character = match kind {

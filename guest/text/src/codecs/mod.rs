@@ -148,6 +148,9 @@ impl Codec {
                 let body = input.strip_prefix(utf::MARK).unwrap_or(input);
                 return Ok(input.len() - body.len() + self.decode(out, body, last, handler, recovery)?);
             }
+            Kind::Escape { raw: true } if !last && escape::ends_in_backslash(input) => {
+                return self.decode(out, &input[..input.len() - 1], last, handler, recovery);
+            }
             Kind::Wide(size, None) if !last && input.len() < size => return Ok(0),
             Kind::Wide(size, None) => {
                 let order = Order::of_mark(input, size);
@@ -215,7 +218,15 @@ impl Codec {
             _ => {}
         }
         let mut at = 0;
-        while let Err(fault) = self.encode_from(out, text, at) {
+        while let Err(mut fault) = self.encode_from(out, text, at) {
+            if handler == Handler::SurrogateEscape && matches!(self.kind, Kind::Utf8 | Kind::Direct(_)) {
+                // Python reports only what follows the escaped bytes at the start of a run.
+                for character in text[fault.start..fault.end].chars() {
+                    let point @ 0xDC80..=0xDCFF = code_point::from_char(character) else { break };
+                    out.push(point as u8);
+                    fault.start += character.len_utf8();
+                }
+            }
             let repair = handler.repair_encoding(Some(*self), &text[fault.start..fault.end], recovery.names());
             let (replacement, resume) = match repair {
                 Some(replacement) => (replacement, fault.end),

@@ -81,9 +81,13 @@ fn real_rank(key: &Value) -> Option<u64> {
     Some(if bits & SIGN == 0 { bits | SIGN } else { !bits })
 }
 
-/// The first eight bytes.
+/// The first eight bytes, unless they may hold a lone surrogate, whose bytes are out of order.
 fn text_rank(key: &Value) -> Option<u64> {
-    let bytes = key.exact::<Str>()?.as_bytes();
+    let text = key.exact::<Str>()?;
+    let bytes = text.as_bytes();
+    if !text.is_ascii() && bytes.iter().take(8).any(|&byte| byte == 0xF3) {
+        return None;
+    }
     Some(match bytes.first_chunk() {
         Some(&first) => u64::from_be_bytes(first),
         None => bytes.iter().enumerate().fold(0, |rank, (at, &byte)| rank | u64::from(byte) << (56 - 8 * at)),
@@ -92,7 +96,7 @@ fn text_rank(key: &Value) -> Option<u64> {
 
 #[inline(never)]
 fn compare_text(a: &Value, b: &Value) -> Ordering {
-    a.as_str().cmp(&b.as_str())
+    fuelbox_text::methods::order(a.as_str().unwrap_or_default(), b.as_str().unwrap_or_default())
 }
 
 fn is_less(a: &Value, b: &Value) -> PyResult<bool> {
