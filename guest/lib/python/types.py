@@ -46,10 +46,12 @@ def _sample_coroutine() -> object:
 
 
 def _sample_traceback() -> object:
+    # The library's own frames get no traceback.
     try:
-        raise LookupError
+        exec("raise LookupError")
     except LookupError as error:
         return error.__traceback__
+    return None
 
 
 def _sample_cell(captured: object = None) -> object:

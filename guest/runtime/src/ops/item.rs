@@ -4,7 +4,9 @@ use std::slice::from_ref;
 
 use crate::object::TYPE;
 use crate::prelude::*;
+use crate::types::dict::DICT;
 use crate::types::generic_alias::GenericAlias;
+use crate::types::set::Set;
 
 /// The position that an index, which may be negative, stands for.
 #[inline(always)]
@@ -45,6 +47,12 @@ impl Value {
         }
     }
 
+    /// An instance of a subclass of `dict`, such as a `Counter`, that leaves this method as it is.
+    #[inline]
+    fn as_dict_for(&self, method: Name) -> Option<&Ref<Dict>> {
+        self.downcast::<Dict>().filter(|_| self.class().inherits(method, &DICT))
+    }
+
     /// Python's `self[key]`.
     pub fn get_item(&self, key: &Self) -> PyResult {
         if let Some(dict) = self.exact::<Dict>() {
@@ -64,6 +72,12 @@ impl Value {
                 return Ok(found);
             }
         }
+        // A miss is looked up again below, so only for keys whose hash and equality nobody can observe.
+        if let Some(dict) = self.as_dict_for(name!("__getitem__")).filter(|_| key.class().is_builtin())
+            && let Some(found) = dict.get(key)?
+        {
+            return Ok(found);
+        }
         if let Some(found) = self.call_special(name!("__getitem__"), from_ref(key))? {
             return Ok(found);
         }
@@ -78,7 +92,7 @@ impl Value {
     }
 
     pub fn set_item(&self, key: &Self, value: Self) -> PyResult<()> {
-        if let Some(dict) = self.exact::<Dict>() {
+        if let Some(dict) = self.exact::<Dict>().or_else(|| self.as_dict_for(name!("__setitem__"))) {
             return dict.set(key.clone(), value);
         }
         match Self::lend([key, &value], |both| self.call_special(name!("__setitem__"), both))? {
@@ -99,6 +113,10 @@ impl Value {
     /// Python's `item in self`.
     pub fn contains(&self, item: &Self) -> PyResult<bool> {
         if let Some(dict) = self.exact::<Dict>() {
+            return dict.contains(item);
+        } else if let Some(set) = self.exact::<Set>().filter(|_| item.downcast::<Set>().is_none()) {
+            return set.contains(item);
+        } else if let Some(dict) = self.as_dict_for(name!("__contains__")) {
             return dict.contains(item);
         }
         match self.class().lookup(name!("__contains__")) {

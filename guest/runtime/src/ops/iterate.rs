@@ -88,6 +88,12 @@ impl Value {
     pub fn next_item(&self) -> PyResult<Option<Self>> {
         // Iterators wrap iterators, as deep as a program likes.
         let _nested = limits::nest("")?;
+        self.outermost_next()
+    }
+
+    /// As `next_item`, for a caller that is not itself an iterator.
+    #[inline(always)]
+    pub(crate) fn outermost_next(&self) -> PyResult<Option<Self>> {
         match self.class().next {
             Some(next) => next(self),
             None => self.special_next(),

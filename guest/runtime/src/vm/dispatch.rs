@@ -259,7 +259,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                             switch_to!(callee);
                             continue 'next;
                         } else {
-                            out!(f.get(iter).next_item())
+                            out!(loops::next(f.get(iter)))
                         };
                         match item {
                             Some(item) => {

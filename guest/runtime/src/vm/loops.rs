@@ -39,6 +39,11 @@ pub(super) fn next_by_position(frame: Frame, iter: Reg, position: i64) -> Option
     Some(item)
 }
 
+#[inline(never)]
+pub(super) fn next(iterator: &Value) -> PyResult<Option<Value>> {
+    iterator.outermost_next()
+}
+
 fn items_of(source: &Value) -> PyResult<ops::Iter> {
     if source.quick_len().is_none() && !source.is_iterable() {
         bail!(TypeError, "cannot unpack non-iterable {} object", source.type_name());
