@@ -12,11 +12,13 @@ mod hashlib;
 mod gc;
 mod heapq;
 mod itertools;
+mod json;
 mod math;
 mod module_error;
 mod operator;
 mod packing;
 mod random;
+mod re;
 mod string;
 mod system;
 mod unicodedata;
@@ -35,8 +37,10 @@ pub static MODULES: &[&ModuleDef] = &[
     &gc::GC,
     &heapq::MODULE,
     &itertools::MODULE,
+    &json::MODULE,
     &operator::MODULE,
     &random::RANDOM,
+    &re::MODULE,
     &string::STRING,
     &system::SYSTEM,
     &zones::ZONES,
