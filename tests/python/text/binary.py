@@ -40,6 +40,7 @@ b"a" + "b"
 bytearray() + 1
 b"a" < "b"
 97 in b"a", b"a" in bytearray(b"ba"), b"ab".find(98), b"aa".count(97), list(b"ab"), list(reversed(bytearray(b"ab")))
+iter(b"ab").__length_hint__(), iter(bytearray(3)).__length_hint__()
 "a" in b"a"
 256 in b"a"
 b"a".find("a")

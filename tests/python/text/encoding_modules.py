@@ -43,6 +43,7 @@ show(r"""
 codecs.lookup("nope")
 codecs.encode("Hello", "rot13"), codecs.decode("6162", "hex"), codecs.encode(b"a" * 60, "base64"), codecs.encode("é")
 codecs.decode("a\\n", "unicode_escape"), codecs.getdecoder("utf8")(b"ab"), codecs.getencoder("utf-16")("a")
+codecs.utf_8_decode(b"a\xe4"), codecs.latin_1_encode("é"), hasattr(codecs, "nope_decode")
 "a".encode("hex")
 "éé中a".encode("ascii", "count"), b"a\xffb".decode("utf8", "count")
 "é".encode("ascii", "wrong")

@@ -144,6 +144,17 @@ def _convert_text(direction: str, value: Any, encoding: str, errors: str) -> Any
     return result
 
 
+def __getattr__(attribute: str) -> Any:
+    """The functions of single codecs, such as `utf_8_decode`."""
+    encoding, _, direction = attribute.rpartition("_")
+    if direction == "encode" and _codecs.name(encoding):
+        return lookup(encoding).encode
+    if direction == "decode" and _codecs.name(encoding):
+        whole = not encoding.startswith("utf")
+        return lambda data, errors=None, final=whole: lookup(encoding).decode(data, errors, final)
+    raise AttributeError(f"module 'codecs' has no attribute '{attribute}'")
+
+
 def getencoder(encoding: str) -> Any:
     return lookup(encoding).encode
 

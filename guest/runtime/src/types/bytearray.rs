@@ -24,7 +24,8 @@ pub static BYTEARRAY: ClassDef = ClassDef::new::<ByteArray>("bytearray").subclas
     bytes::TransformMethods::TABLE,
 ]);
 
-static ITERATOR: ClassDef = ClassDef::iterator::<ByteIterator>("bytearray_iterator");
+static ITERATOR: ClassDef =
+    ClassDef::iterator::<ByteIterator>("bytearray_iterator").methods(&[bytes::IteratorMethods::TABLE]);
 
 impl ByteArray {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Ref<Self> {

@@ -227,7 +227,8 @@ pub(super) struct ByteIterator {
 
 payload!(ByteIterator, BYTES_ITERATOR);
 
-static BYTES_ITERATOR: ClassDef = ClassDef::iterator::<ByteIterator>("bytes_iterator");
+static BYTES_ITERATOR: ClassDef =
+    ClassDef::iterator::<ByteIterator>("bytes_iterator").methods(&[IteratorMethods::TABLE]);
 
 impl ByteIterator {
     pub(super) fn over(source: Value, class: &'static ClassDef) -> Value {
@@ -244,5 +245,12 @@ impl NativeIterator for ByteIterator {
             None => self.source.set(Value::NONE),
         }
         Ok(byte.map(u8::into_value))
+    }
+}
+
+#[natives("bytes_iterator")]
+impl IteratorMethods {
+    fn __length_hint__(this: &Ref<ByteIterator>) -> usize {
+        Buffer::of_string(&this.source.get()).map_or(0, |bytes| bytes.len().saturating_sub(this.position.get()))
     }
 }
