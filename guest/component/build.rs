@@ -1,0 +1,20 @@
+//! Lays out the component's memory, and replaces parts of the C library.
+
+/// The interpreter guards its depth against this size.
+const STACK_SIZE: usize = 4 << 20;
+
+/// The functions that `src/libc.rs` stands in for.
+const REPLACED: [&str; 4] = ["getenv", "getcwd", "write", "writev"];
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    if std::env::var("CARGO_CFG_TARGET_ARCH").as_deref() != Ok("wasm32") {
+        return;
+    }
+    // With the stack first, an overflow traps rather than overwrite anything.
+    println!("cargo::rustc-link-arg=--stack-first");
+    println!("cargo::rustc-link-arg=-zstack-size={STACK_SIZE}");
+    for function in REPLACED {
+        println!("cargo::rustc-link-arg=--wrap={function}");
+    }
+}

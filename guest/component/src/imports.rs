@@ -1,0 +1,48 @@
+//! The host, as the component's imports reach it.
+
+use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, system};
+use fuelbox_boundary::{Access, Channel, Entry, Failure, Handle, Host, Limit, Metadata};
+
+pub struct Imports;
+
+/// Implements each method by calling the import of the same name.
+macro_rules! forward {
+    ($($interface:ident::$name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
+        fn $name(&self, $($argument: $type),*) $(-> $result)? {
+            $interface::$name($($argument),*)
+        }
+    )*};
+}
+
+impl Host for Imports {
+    forward! {
+        console::write(channel: Channel, bytes: &[u8]);
+        console::read(limit: u32) -> Vec<u8>;
+        system::wall_clock() -> i64;
+        system::monotonic_clock() -> u64;
+        system::sleep(nanoseconds: u64);
+        system::entropy(length: u32) -> Vec<u8>;
+        files::open(path: &str, access: Access) -> Result<Handle, Failure>;
+        files::read_at(file: Handle, offset: u64, limit: u32) -> Result<Vec<u8>, Failure>;
+        files::write_at(file: Handle, offset: Option<u64>, bytes: &[u8]) -> Result<u64, Failure>;
+        files::size(file: Handle) -> Result<u64, Failure>;
+        files::resize(file: Handle, size: u64) -> Result<(), Failure>;
+        files::close(file: Handle);
+        files::stat(path: &str, follow_links: bool) -> Result<Metadata, Failure>;
+        files::list_directory(path: &str) -> Result<Vec<Entry>, Failure>;
+        files::resolve(path: &str) -> Result<String, Failure>;
+        files::create_directory(path: &str) -> Result<(), Failure>;
+        files::remove_file(path: &str) -> Result<(), Failure>;
+        files::remove_directory(path: &str) -> Result<(), Failure>;
+        files::rename(source: &str, destination: &str) -> Result<(), Failure>;
+    }
+
+    fn exceed(&self, limit: Limit) -> ! {
+        budget::exceed(limit);
+        core::arch::wasm32::unreachable()
+    }
+
+    fn collected(&self) {
+        crate::heap::collected();
+    }
+}
