@@ -6,7 +6,10 @@ mod binascii;
 mod bisect;
 mod codecs;
 mod collections;
+mod csv;
 mod entities;
+mod io;
+mod os;
 mod functools;
 mod hashlib;
 mod gc;
@@ -32,7 +35,10 @@ pub static MODULES: &[&ModuleDef] = &[
     &bisect::MODULE,
     &codecs::CODECS,
     &collections::MODULE,
+    &csv::MODULE,
     &entities::ENTITIES,
+    &io::MODULE,
+    &os::MODULE,
     &functools::MODULE,
     &gc::GC,
     &heapq::MODULE,

@@ -1,0 +1,90 @@
+"""What is known of a file: its kind, its size, one time, and whether it may be written."""
+
+from __future__ import annotations
+
+import _os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _Record(tuple):
+    _names: tuple[str, ...] = ()
+
+    def __init_subclass__(cls) -> None:
+        cls.__module__ = "os"
+        for index, name in enumerate(cls._names):
+            if name not in cls.__dict__:
+                setattr(cls, name, property(lambda self, index=index: self[index]))  # type: ignore[misc]
+
+    def __repr__(self) -> str:
+        return f"os.{type(self).__name__}({', '.join(f'{name}={item}' for name, item in zip(self._names, self))})"
+
+
+class terminal_size(_Record):
+    _names = ("columns", "lines")
+
+
+class stat_result(_Record):
+    _names = tuple("st_" + name for name in "mode ino dev nlink uid gid size atime mtime ctime".split())
+    _nanoseconds: int | None = None
+    st_blksize = 4096
+
+    @property
+    def st_mtime_ns(self) -> int:
+        return int(self[8] * 1_000_000_000) if self._nanoseconds is None else self._nanoseconds
+
+    @property
+    def st_mtime(self) -> float:
+        return self.st_mtime_ns / 1_000_000_000
+
+    @property
+    def st_blocks(self) -> int:
+        return -(-self[6] // 512)
+
+    st_atime = st_ctime = st_mtime
+    st_atime_ns = st_ctime_ns = st_mtime_ns
+
+
+def _result(identity: str, mode: int, size: int, nanoseconds: int) -> stat_result:
+    # The host shows no inodes, so the number comes from the resolved path.
+    inode = int.from_bytes(identity.encode(errors="replace")) % (2**61 - 1)
+    result = stat_result((mode, inode, 1, 1, 0, 0, size, *[nanoseconds // 1_000_000_000] * 3))
+    result._nanoseconds = nanoseconds
+    return result
+
+
+def stat(path: Any, *, follow_symlinks: bool = True) -> stat_result:
+    if isinstance(path, int):
+        return fstat(path)
+    mode, size, nanoseconds = _os.stat(path, follow_symlinks)
+    is_link = mode >> 12 == 0o12
+    return _result(f"link {_os.fspath(path)}" if is_link else _os.resolve(path), mode, size, nanoseconds)
+
+
+def lstat(path: Any) -> stat_result:
+    return stat(path, follow_symlinks=False)
+
+
+def fstat(fd: int) -> stat_result:
+    described = _os.describe(fd)
+    if described is None:
+        return _result(str(fd), 0o010600, 0, 0)
+    path, size = described
+    try:
+        mode, _, nanoseconds = _os.stat(path, True)
+    except FileNotFoundError:
+        mode, nanoseconds = 0o100644, 0
+    return _result(_os.resolve(path), mode, size, nanoseconds)
+
+
+def access(path: Any, mode: int, *, effective_ids: bool = False, follow_symlinks: bool = True) -> bool:
+    try:
+        return _os.stat(path, follow_symlinks)[0] >> 6 & mode == mode
+    except OSError:
+        return False
+
+
+def get_terminal_size(fd: int = 1, /) -> terminal_size:
+    raise OSError(25, "Inappropriate ioctl for device")

@@ -1,0 +1,219 @@
+"""Copying, moving, removing and archiving. A copy has the contents only: modes and times cannot be set."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+COPY_BUFSIZE = 1 << 18
+
+
+class Error(OSError):
+    pass
+
+
+class SameFileError(Error):
+    pass
+
+
+class ReadError(OSError):
+    pass
+
+
+def copyfileobj(fsrc: Any, fdst: Any, length: int = 0) -> None:
+    while part := fsrc.read(length or COPY_BUFSIZE):
+        fdst.write(part)
+
+
+def _are_one(first: Any, second: Any) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+
+
+def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
+    if _are_one(src, dst):
+        raise SameFileError(f"{src!r} and {dst!r} are the same file")
+    if not follow_symlinks and os.path.islink(src):
+        os.symlink(src, dst)
+    with open(src, "rb", 0) as source, open(dst, "wb", 0) as destination:
+        copyfileobj(source, destination)
+    return dst
+
+
+def copymode(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
+    os.chmod(dst, os.stat(src).st_mode)
+
+
+copystat = copymode
+
+
+def chown(path: Any, user: Any = None, group: Any = None) -> None:
+    os.chown(path, user, group)
+
+
+def copy(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
+    target = os.path.join(dst, os.path.basename(src)) if os.path.isdir(dst) else dst
+    return copyfile(src, target, follow_symlinks=follow_symlinks)
+
+
+copy2 = copy
+
+
+def ignore_patterns(*patterns: str) -> Callable[[Any, list[str]], set[str]]:
+    from fnmatch import fnmatch
+
+    return lambda folder, names: {name for name in names if any(fnmatch(name, pattern) for pattern in patterns)}
+
+
+def copytree(
+    src: Any,
+    dst: Any,
+    symlinks: bool = False,
+    ignore: Callable[[Any, list[str]], Any] | None = None,
+    copy_function: Callable[[Any, Any], object] = copy2,
+    ignore_dangling_symlinks: bool = False,
+    dirs_exist_ok: bool = False,
+) -> Any:
+    failures = []
+
+    def copy_folder(folder: str, target: str) -> None:
+        names = os.listdir(folder)
+        ignored = ignore(folder, names[:]) if ignore else ()
+        os.makedirs(target, exist_ok=dirs_exist_ok)
+        for old, new in [(os.path.join(folder, n), os.path.join(target, n)) for n in names if n not in ignored]:
+            try:
+                if symlinks and os.path.islink(old):
+                    os.symlink(old, new)
+                elif os.path.isdir(old):
+                    copy_folder(old, new)
+                elif not ignore_dangling_symlinks or os.path.exists(old):
+                    copy_function(old, new)
+            except OSError as problem:
+                failures.append((old, new, str(problem)))
+
+    copy_folder(os.fspath(src), os.fspath(dst))
+    if failures:
+        raise Error(failures)
+    return dst
+
+
+def rmtree(
+    path: Any,
+    ignore_errors: bool = False,
+    onerror: Callable[..., object] | None = None,
+    *,
+    onexc: Callable[..., object] | None = None,
+) -> None:
+    def attempt(action: Callable[[Any], Any], target: Any) -> Any:
+        try:
+            return action(target)
+        except OSError as problem:
+            if ignore_errors:
+                return None
+            problem.filename = target if problem.filename else None
+            if onexc:
+                onexc(action, target, problem)
+            elif onerror:
+                onerror(action, target, (type(problem), problem, problem.__traceback__))
+            else:
+                raise
+
+    def refuse_link(target: Any) -> None:
+        raise OSError("Cannot call rmtree on a symbolic link")
+
+    def remove_folder(folder: Any) -> None:
+        for entry in attempt(os.scandir, folder) or ():
+            if entry.is_dir(follow_symlinks=False):
+                remove_folder(entry.path)
+            else:
+                attempt(os.unlink, entry.path)
+        attempt(os.rmdir, folder)
+
+    if os.path.islink(path):
+        attempt(refuse_link, path)
+    elif attempt(os.lstat, path):
+        remove_folder(path)
+
+
+def move(src: Any, dst: Any, copy_function: Callable[[Any, Any], object] = copy2) -> Any:
+    """Always a rename, which works across mounts."""
+    target = dst
+    if os.path.isdir(dst) and not _are_one(src, dst):
+        target = os.path.join(dst, os.path.basename(os.fspath(src).rstrip("/")))
+        if os.path.exists(target):
+            raise Error(f"Destination path '{target}' already exists")
+    folder = os.path.dirname(os.fspath(target).rstrip("/"))
+    if os.path.isdir(src):
+        if os.path.abspath(target).startswith(os.path.abspath(src) + "/"):
+            raise Error(f"Cannot move a directory '{src}' into itself '{dst}'.")
+        os.makedirs(folder or ".", exist_ok=True)
+    try:
+        os.rename(src, target)
+    except FileNotFoundError as problem:
+        missing = target if os.path.lexists(src) else src
+        raise FileNotFoundError(problem.errno, problem.strerror, os.fspath(missing)) from None
+    return target
+
+
+def which(cmd: Any, mode: int = os.X_OK, path: Any = None) -> None:
+    """The sandbox runs no processes, so there is no command to find."""
+
+
+def get_terminal_size(fallback: tuple[int, int] = (80, 24)) -> os.terminal_size:
+    given = [os.getenv(variable, "") for variable in ("COLUMNS", "LINES")]
+    return os.terminal_size([text.isdecimal() and int(text) or default for text, default in zip(given, fallback)])
+
+
+def disk_usage(path: Any) -> None:
+    raise PermissionError(1, "shutil.disk_usage is not permitted: the sandbox does not show the host's disks")
+
+
+def get_archive_formats() -> list[tuple[str, str]]:
+    return [("zip", "ZIP file")]
+
+
+def get_unpack_formats() -> list[tuple[str, list[str], str]]:
+    return [("zip", [".zip"], "ZIP file")]
+
+
+def _members(root: str, base: str) -> Iterator[str]:
+    if base != ".":
+        yield base
+    for folder, folders, files in os.walk(os.path.join(root, base)):
+        yield from (os.path.relpath(os.path.join(folder, name), root) for name in folders + files)
+
+
+def make_archive(
+    base_name: Any, format: str, root_dir: Any = None, base_dir: Any = None, verbose: int = 0, dry_run: bool = False
+) -> str:
+    import zipfile
+
+    if format != "zip":
+        raise ValueError(f"unknown archive format '{format}': only 'zip' is available")
+    name, root = f"{os.fspath(base_name)}.zip", os.fspath(root_dir or ".")
+    os.listdir(root)
+    if not dry_run:
+        members = list(_members(root, os.path.normpath(base_dir or ".")))
+        os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+        with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+            for member in members:
+                if not _are_one(os.path.join(root, member), name):
+                    archive.write(os.path.join(root, member), member)
+    return name if root_dir is None else os.path.abspath(name)
+
+
+def unpack_archive(filename: Any, extract_dir: Any = None, format: str | None = None) -> None:
+    import zipfile
+
+    name = os.fspath(filename)
+    if format not in (None, "zip"):
+        raise ValueError(f"Unknown unpack format '{format}': only 'zip' is available")
+    if format is None and not name.endswith(".zip"):
+        raise ReadError(f"Unknown archive format '{name}': only 'zip' is available")
+    if not zipfile.is_zipfile(name):
+        raise ReadError(f"{name} is not a zip file")
+    with zipfile.ZipFile(name) as archive:
+        archive.extractall(extract_dir)

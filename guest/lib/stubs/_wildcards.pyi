@@ -1,0 +1,3 @@
+from python._wildcards import Search as Search
+from python._wildcards import has_wildcard as has_wildcard
+from python._wildcards import names_match as names_match
