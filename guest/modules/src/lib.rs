@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod array;
 mod binascii;
 mod bisect;
 mod codecs;
@@ -25,6 +26,7 @@ mod re;
 mod string;
 mod system;
 mod unicodedata;
+mod zlib;
 mod zones;
 
 use fuelbox_runtime::ModuleDef;
@@ -50,9 +52,11 @@ pub static MODULES: &[&ModuleDef] = &[
     &string::STRING,
     &system::SYSTEM,
     &zones::ZONES,
+    &array::ARRAY_MODULE,
     &binascii::BINASCII,
     &hashlib::HASHLIB,
     &math::MATH,
     &packing::STRUCT_MODULE,
     &unicodedata::UNICODEDATA,
+    &zlib::ZLIB,
 ];

@@ -8,6 +8,9 @@ use super::slice::{Indices, Slice};
 use super::str::index_of;
 use crate::prelude::*;
 
+/// The flags that `memoryview` passes to `__buffer__`.
+const FULL_READ_ONLY: i64 = 284;
+
 #[derive(Trace)]
 pub struct MemoryView {
     /// A `bytes` or a `bytearray`.
@@ -28,7 +31,7 @@ impl MemoryView {
             return Ok(view.live()?.derive(view.indices, view.is_writable));
         }
         let Some(count) = Buffer::of_string(source).map(|bytes| bytes.len()) else {
-            return Self::exported_by(source)?.ok_or_else(|| {
+            return Self::exported_by(source, FULL_READ_ONLY)?.ok_or_else(|| {
                 error!(TypeError, "memoryview: a bytes-like object is required, not '{}'", source.type_name())
             });
         };
@@ -38,8 +41,8 @@ impl MemoryView {
     }
 
     /// What the value's `__buffer__` returns, if it has one.
-    pub(super) fn exported_by(value: &Value) -> PyResult<Option<Ref<Self>>> {
-        let Some(view) = value.call_special(name!("__buffer__"), &[Value::int(0)])? else { return Ok(None) };
+    pub(super) fn exported_by(value: &Value, flags: i64) -> PyResult<Option<Ref<Self>>> {
+        let Some(view) = value.call_special(name!("__buffer__"), &[Value::int(flags)])? else { return Ok(None) };
         view.downcast().cloned().map(Some).ok_or_else(|| error!(TypeError, "__buffer__ returned non-memoryview object"))
     }
 

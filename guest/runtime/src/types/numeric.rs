@@ -114,6 +114,6 @@ pub(super) fn without_underscores(text: &str, radix: u32) -> Option<Cow<'_, str>
 
 /// The contents of a bytes-like object, to be read as a number. No other byte could be part of one.
 pub(super) fn ascii_of_buffer(value: &Value) -> PyResult<Option<String>> {
-    let buffer = error::ignoring(Exc::TypeError, super::bytes::Buffer::of(value))?;
+    let buffer = super::bytes::Buffer::try_of(value)?;
     Ok(buffer.map(|bytes| bytes.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '?' }).collect()))
 }

@@ -35,7 +35,7 @@ impl<'a> Buffer<'a> {
         } else if let Some(view) = value.downcast::<MemoryView>() {
             view.contents().map(Some)
         } else {
-            MemoryView::exported_by(value)?.map(|view| Ok(Self::Copied(view.contents()?.to_vec()))).transpose()
+            MemoryView::exported_by(value, 0)?.map(|view| Ok(Self::Copied(view.contents()?.to_vec()))).transpose()
         }
     }
 
