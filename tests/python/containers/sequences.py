@@ -22,6 +22,9 @@ class Two:
     def __index__(self):
         return 2
 
+    def __radd__(self, other):
+        return "reflected"
+
 
 class Clearing:
     def __eq__(self, other):
@@ -68,6 +71,7 @@ a = (1,); del a[0]; a
 [1] * 10**30
 a = b = [1]; a += (2,); a += a; a *= 2; (a, a is b)
 a = [1]; a += 1; a
+a = [1]; a += Two(); a
 a = [1]; a *= "x"; a
 a = [1, 2]; a.insert(-9, 0); a.insert(9, 3); a.insert(-1, 5); a
 [].insert("a", 1)

@@ -2,7 +2,6 @@
 
 use crate::error::ignoring;
 use crate::prelude::*;
-use crate::types::list;
 
 /// The first item whose key no other beats.
 fn extreme(
@@ -94,14 +93,14 @@ impl IterationFunctions {
         extreme("max", Comparison::Gt, candidates, key, default.0)
     }
 
-    fn sorted(
-        iterable: &Value,
-        #[keyword] key: Option<&Value>,
-        #[default(false)] reverse: bool,
-    ) -> PyResult<Vec<Value>> {
-        let mut items = iterable.to_vec()?;
-        list::sort(&mut items, key, reverse)?;
-        Ok(items)
+    /// The keywords are those of `list.sort`.
+    fn sorted(args: Args) -> PyResult {
+        let [iterable] = args.positional() else {
+            bail!(TypeError, "sorted expected 1 argument, got {}", args.positional().len());
+        };
+        let list = iterable.to_vec()?.into_value();
+        list.class().lookup(name!("sort")).unwrap_or_default().call_with_first(&list, args.skip(1))?;
+        Ok(list)
     }
 }
 

@@ -8,7 +8,7 @@ pub struct Namespace;
 payload!(Namespace, NAMESPACE);
 
 pub static NAMESPACE: ClassDef = ClassDef::new::<Namespace>("types.SimpleNamespace")
-    .methods(&[NamespaceMethods::TABLE])
+    .methods(&[NamespaceMethods::TABLE, NamespaceComparisons::TABLE])
     .subclassable()
     .with_attributes();
 
@@ -21,6 +21,13 @@ fn assign(namespace: &Ref<Namespace>, name: &Value, value: Value) -> PyResult<()
     namespace.as_value().set_own_attr(Name::of(name), value);
     Ok(())
 }
+
+fn compare(comparison: Comparison, this: &Ref<Namespace>, other: &Value) -> PyResult {
+    let Some(other) = other.downcast::<Namespace>() else { return Ok(Value::NOT_IMPLEMENTED) };
+    ops::compare(comparison, attributes(this).as_value(), attributes(other).as_value())
+}
+
+crate::comparisons!(NamespaceComparisons, "SimpleNamespace", &Ref<Namespace>, compare);
 
 #[natives("SimpleNamespace")]
 impl NamespaceMethods {
@@ -52,11 +59,6 @@ impl NamespaceMethods {
             }
         }
         Ok(format!("{title}({})", fields.join(", ")))
-    }
-
-    fn __eq__(this: &Ref<Namespace>, other: &Value) -> PyResult {
-        let Some(other) = other.downcast::<Namespace>() else { return Ok(Value::NOT_IMPLEMENTED) };
-        ops::compare(Comparison::Eq, attributes(this).as_value(), attributes(other).as_value())
     }
 
     fn __reduce__(this: &Ref<Namespace>) -> Value {

@@ -34,6 +34,8 @@ pub(super) struct DictIterator {
     /// The length that the dict must keep; an impossible one once it has failed to.
     len: Cell<usize>,
     left: Cell<usize>,
+    /// As it was when the last item was given.
+    newest_key: Slot,
 }
 
 payload!(DictIterator, KEYS);
@@ -61,9 +63,17 @@ impl DictIterator {
     fn start(class: &'static ClassDef, dict: &Ref<Dict>, part: Part, is_reversed: bool) -> Value {
         let cursor = Cell::new(if is_reversed { usize::MAX } else { 0 });
         let (len, left, has_ended) = (dict.len().into(), dict.len().into(), false.into());
-        Ref::with_class(class.get(), Self { dict: dict.clone(), part, is_reversed, has_ended, cursor, len, left })
-            .into()
+        Ref::with_class(
+            class.get(),
+            Self { dict: dict.clone(), part, is_reversed, has_ended, cursor, len, left, newest_key: Slot::default() },
+        )
+        .into()
     }
+}
+
+fn newest_key(dict: &Dict) -> Value {
+    let mut cursor = usize::MAX;
+    dict.previous_entry(&mut cursor).map_or(Value::NONE, |(key, _)| key)
 }
 
 impl NativeIterator for DictIterator {
@@ -81,12 +91,18 @@ impl NativeIterator for DictIterator {
             self.dict.next_with(&mut cursor, |key, value| self.part.of(key, value))
         };
         self.cursor.set(cursor);
-        if item.is_some() && self.left.get() > 0 {
-            self.left.set(self.left.get() - 1);
+        let left = self.left.get();
+        if item.is_some() && left > 0 {
+            self.left.set(left - 1);
+            if left == 1 {
+                self.newest_key.set(newest_key(&self.dict));
+            }
             return Ok(item);
         }
         self.has_ended.set(true);
-        if item.is_some() {
+        // A key that takes the place of a removed one may land behind the cursor.
+        let was_replaced = !self.is_reversed && !self.newest_key.take().is(&newest_key(&self.dict));
+        if item.is_some() || left > 0 || was_replaced {
             bail!(RuntimeError, "dictionary keys changed during iteration");
         }
         Ok(None)

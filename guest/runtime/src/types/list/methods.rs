@@ -124,6 +124,14 @@ impl ListMethods {
     }
 
     fn __iadd__(this: &Ref<List>, other: &Value) -> PyResult {
+        // A plain list gives way to the `__radd__` of a class written in Python.
+        if !other.class().is_builtin()
+            && this.as_value().exact::<List>().is_some()
+            && let Some(sum) = other.call_special(name!("__radd__"), std::slice::from_ref(this.as_value()))?
+            && !sum.is_not_implemented()
+        {
+            return Ok(sum);
+        }
         this.extend(other).map(|()| this.to_value())
     }
 
