@@ -85,8 +85,8 @@ d[5] = 6; next(i)
 del d[5]; next(i)
 d = {1: 1}; i = iter(d); list(i); d[2] = 2; list(i)
 d = {1: 1, 2: 2}; i = iter(d); next(i); del d[1]; d[3] = 3; list(i)
-d = {1: 1}; [d.update({k + 9: d.pop(k)}) for k in d]
-d = dict.fromkeys(range(8)); [d.update({k + 9: d.pop(k)}) for k in d]
+d = {1: 1}; [d.__setitem__(k + 9, d.pop(k)) for k in d]
+d = dict.fromkeys(range(8)); [d.__setitem__(k + 9, d.pop(k)) for k in d]
 d = {1: 1, 2: 2}; [d.update({9: d.pop(k)}) for k in d if k == 2]
 d = {1: 1, 2: 2}; [(d.setdefault(9, k), d.pop(9), d.update({k: 0})) for k in d]
 d = {1: 2}; p = Proxy(d); d[3] = 4; p, str(p), len(p), p[1], p.get(9), list(p), list(reversed(p)), p.items(), p.copy()
