@@ -29,7 +29,7 @@ fn union(this: &Ref<Dict>, left: &Value, right: &Value) -> PyResult {
     }
     let result = sibling(this, left)?;
     if let Some(entries) = result.downcast::<Dict>() {
-        call_inherited(entries, name!("update"), Args::new(std::slice::from_ref(right)))?;
+        entries.merge(right)?;
     }
     Ok(result)
 }
@@ -55,12 +55,8 @@ impl DefaultDictMethods {
             return Err(Exc::KeyError.raise_with([key]));
         }
         let value = factory.call(&[])?;
-        if this.as_value().class().is(&DEFAULT_DICT) {
-            this.set(key, value.clone())?;
-        } else {
-            this.as_value().set_item(&key, value.clone())?;
-        }
-        Ok(value)
+        // The factory may have set the key itself.
+        this.update(&key, |existing| Ok(existing.unwrap_or(value)))
     }
 
     fn copy(this: &Ref<Dict>) -> PyResult {
@@ -87,6 +83,13 @@ impl DefaultDictMethods {
             None => Str::new("..."),
         };
         Ok(format!("{}({factory}, {entries})", this.as_value().class().name()))
+    }
+
+    /// Only a subclass has one.
+    #[getter]
+    fn __dict__(this: &Value) -> PyResult<Ref<Dict>> {
+        let attributes = (!this.class().is(&DEFAULT_DICT)).then(|| this.instance_dict()).flatten();
+        attributes.ok_or_else(|| this.no_attribute(name!("__dict__")))
     }
 
     #[getter]

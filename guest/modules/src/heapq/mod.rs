@@ -5,6 +5,7 @@ mod heap;
 use std::cell::{Cell, RefCell};
 
 use fuelbox_runtime::prelude::*;
+use fuelbox_runtime::types::list::sort;
 use heap::{Heap, Top};
 
 pub static MODULE: ModuleDef = ModuleDef::new("heapq").functions(&[Functions::TABLE]);
@@ -25,14 +26,6 @@ fn field(entry: &Value, index: usize) -> Value {
 /// A heap entry. Among equal keys, the lowest `turn` is the one that `first` prefers.
 fn entry(key: Value, turn: i64, item: Value, first: Top) -> Value {
     tuple![key, if first == Top::Smallest { turn } else { -turn }, item]
-}
-
-fn sort(items: &mut Vec<Value>, key: Option<&Value>, reverse: bool) -> PyResult<()> {
-    let list = List::new(std::mem::take(items));
-    let (values, names) = ([key.into_value(), Value::bool(reverse)], [name!("key").into(), name!("reverse").into()]);
-    list.as_value().get_attr(name!("sort"))?.call_with(Args::with_keywords(&values, &names))?;
-    *items = list.take();
-    Ok(())
 }
 
 fn best(count: i64, iterable: &Value, key: Option<&Value>, first: Top) -> PyResult<Vec<Value>> {

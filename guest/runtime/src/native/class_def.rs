@@ -131,7 +131,7 @@ impl ClassDef {
         if defines("__eq__") && !defines("__hash__") {
             class.define("__hash__", Value::NONE);
         }
-        if self.has_attributes {
+        if self.has_attributes && !defines("__dict__") {
             class.expose_instance_dict();
         }
         (self.setup)(class);
