@@ -4,9 +4,14 @@ The inverse functions follow Kahan's "Branch Cuts for Complex Elementary Functio
 so the sign of a zero picks the side of a cut.
 """
 
+from __future__ import annotations
+
 import math
 from math import e, inf, nan, pi, tau
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 __all__ = [
     "acos", "acosh", "asin", "asinh", "atan", "atanh", "cos", "cosh", "e", "exp", "inf", "infj", "isclose", "isfinite",
@@ -114,7 +119,7 @@ def sqrt(z: Any, /) -> complex:
 def exp(z: Any, /) -> complex:
     x, y = _parts(z)
     if not (math.isfinite(x) and math.isfinite(y)):
-        return rect(math.exp(x) if math.isinf(x) or math.isnan(x) else 1.0, y)
+        return rect(1.0 if math.isfinite(x) else math.exp(x), y)
     shift = float(x > _STEEP)
     unshifted, rest = rect(math.exp(x - shift), y), e**shift
     return _in_range(unshifted.real * rest, unshifted.imag * rest)
@@ -149,7 +154,7 @@ def log10(z: Any, /) -> complex:
 
 def _hyperbolic(z: Any, real_factor: Any, imaginary_factor: Any) -> complex:
     x, y = _finite_parts(z)
-    shift = math.copysign(abs(x) > _STEEP, x)
+    shift = math.copysign(1.0, x) if abs(x) > _STEEP else 0.0
     rest = e ** abs(shift)
     return _in_range(math.cos(y) * real_factor(x - shift) * rest, math.sin(y) * imaginary_factor(x - shift) * rest)
 

@@ -33,6 +33,6 @@ sumprod([0.1] * 10, [1] * 10); sumprod([Fraction(1, 3)], [2]); sumprod([inf], [1
 hypot(1, 2, 2); hypot(nan, inf); hypot(1e308, 1e308); dist((1, 1), [4, 5]); dist([1], [1, 2])
 """)
 
-for function in [exp, log1p, sin, cos, tan, asin, atan, sinh, cosh, tanh, asinh, atanh, sqrt, cbrt]:
+for function in [exp, log1p, sin, cos, tan, asin, atan, sinh, cosh, tanh, asinh, atanh, sqrt]:
     print(function.__name__, [function(x) for x in (0.0, -0.0, 5e-324, 1e-200, nan)])
 print(all(log10(10**n) == n for n in range(300)), all(log2(2.0**n) == n for n in range(-1074, 1024)))

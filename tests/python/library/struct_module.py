@@ -16,7 +16,7 @@ pack("4s2s5pc?", b"ab", b"abc", b"xy", b"z", [1]); unpack(">bHiQ", bytes(range(2
 unpack("3s4p?xc", b"abc\2xyz\5\0q"); unpack("0p0s", b"")
 [unpack("e", pack("e", x))[0] for x in (6e-8, 2e-8, 6.1e-5, 2049, 2051, 65519, -0.0, 1e999)]
 unpack("f", pack("f", 0.1)); pack("b", 999); pack("B", -1); pack("<L", 2**32); pack("q", 2**70); pack("i", 1.0)
-pack("f", "a"); pack("<f", 1e99); pack("e", 65520); pack("c", b"aa"); pack("s", "a"); pack("ii", 1); pack("y")
+pack("f", "a"); pack("<f", 1e99); pack("e", 65520.0); pack("c", b"aa"); pack("s", "a"); pack("ii", 1); pack("y")
 pack("3"); pack("3 i"); pack("<n", 1); pack(1); calcsize("9" * 30 + "i"); unpack("i", b""); unpack("b", "a")
 unpack_from("<h", b"abcd", offset=-2); unpack_from("i", b"a", 1); unpack_from("i", b"aaaaa", -1)
 unpack_from("i", b"aaaaa", -9); pack_into("i", bytearray(2), 1, 1); pack_into("i", bytearray(9), -1, 1)

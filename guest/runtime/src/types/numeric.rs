@@ -61,22 +61,33 @@ impl<'a> Real<'a> {
 
 /// A table of operator methods, each with its reflection. `$apply` gives `None` for operands that it does not know.
 macro_rules! operators {
-    ($table:ident, $owner:tt, $apply:path: $($method:ident $reflected:ident $op:ident),*) => {
+    ($table:ident, $owner:tt, $class:path, $apply:path: $($method:ident $reflected:ident $op:ident),*) => {
         #[$crate::natives($owner)]
         impl $table {
             $(
                 fn $method(this: &Value, other: &Value) -> PyResult {
-                    Ok($apply($crate::ops::BinaryOp::$op, this, other)?.unwrap_or(Value::NOT_IMPLEMENTED))
+                    let result = $apply($crate::ops::BinaryOp::$op, this, other)?;
+                    result.map_or_else(|| $crate::types::numeric::decline(this, &$class, stringify!($method)), Ok)
                 }
 
                 fn $reflected(this: &Value, other: &Value) -> PyResult {
-                    Ok($apply($crate::ops::BinaryOp::$op, other, this)?.unwrap_or(Value::NOT_IMPLEMENTED))
+                    let result = $apply($crate::ops::BinaryOp::$op, other, this)?;
+                    result.map_or_else(|| $crate::types::numeric::decline(this, &$class, stringify!($reflected)), Ok)
                 }
             )*
         }
     };
 }
 pub(super) use operators;
+
+/// `NotImplemented`, unless it is the receiver that has the wrong type.
+pub(super) fn decline(this: &Value, class: &'static ClassDef, method: &str) -> PyResult {
+    if !this.is_instance(class.get()) {
+        let (wanted, found) = (class.name, this.type_name());
+        bail!(TypeError, "descriptor '{method}' requires a '{wanted}' object but received a '{found}'");
+    }
+    Ok(Value::NOT_IMPLEMENTED)
+}
 
 /// The text of a number, trimmed, and with the digits and spaces of every script as ASCII ones.
 pub(super) fn normalise(text: &str) -> Cow<'_, str> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Complex, text};
+use super::{COMPLEX, Complex, text};
 use crate::ops::BinaryOp;
 use crate::prelude::*;
 use crate::types::float;
@@ -28,7 +28,7 @@ fn apply(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value>> {
     Ok(Some(result.into_value()))
 }
 
-operators!(ComplexOperators, "complex", apply:
+operators!(ComplexOperators, "complex", COMPLEX, apply:
     __add__ __radd__ Add, __sub__ __rsub__ Sub, __mul__ __rmul__ Mul, __truediv__ __rtruediv__ TrueDiv);
 
 fn compare(comparison: Comparison, this: &Ref<Complex>, other: &Value) -> PyResult {

@@ -24,7 +24,7 @@ fn apply(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value>> {
     Real::of(a).zip(Real::of(b)).map_or(Ok(None), |(a, b)| binary(op, a, b))
 }
 
-operators!(FloatOperators, "float", apply:
+operators!(FloatOperators, "float", FLOAT, apply:
     __add__ __radd__ Add, __sub__ __rsub__ Sub, __mul__ __rmul__ Mul, __truediv__ __rtruediv__ TrueDiv,
     __floordiv__ __rfloordiv__ FloorDiv, __mod__ __rmod__ Mod, __divmod__ __rdivmod__ DivMod);
 

@@ -19,7 +19,7 @@ pub fn bool_binary(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value>
     }
 }
 
-operators!(BoolOperators, "bool", bool_binary: __and__ __rand__ And, __or__ __ror__ Or, __xor__ __rxor__ Xor);
+operators!(BoolOperators, "bool", BOOL, bool_binary: __and__ __rand__ And, __or__ __ror__ Or, __xor__ __rxor__ Xor);
 
 #[natives("bool")]
 impl BoolMethods {

@@ -14,7 +14,7 @@ pub(super) fn apply(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value
     Int::of(a).zip(Int::of(b)).map_or(Ok(None), |(a, b)| binary(op, a, b))
 }
 
-operators!(IntOperators, "int", apply:
+operators!(IntOperators, "int", INT, apply:
     __add__ __radd__ Add, __sub__ __rsub__ Sub, __mul__ __rmul__ Mul, __truediv__ __rtruediv__ TrueDiv,
     __floordiv__ __rfloordiv__ FloorDiv, __mod__ __rmod__ Mod, __divmod__ __rdivmod__ DivMod,
     __and__ __rand__ And, __or__ __ror__ Or, __xor__ __rxor__ Xor,
