@@ -96,7 +96,7 @@ def rect(r: float, phi: float, /) -> complex:
             raise ValueError("math domain error")
         return complex(abs(r), 0.0 if r == 0 else nan) if r == 0 or math.isinf(r) else complex(nan, nan)
     if phi == 0:
-        return complex(r, 0.0 if math.isnan(r) else math.copysign(1.0, r) * phi)
+        return complex(r, phi if math.isnan(r) else math.copysign(1.0, r) * phi)
     return complex(r * math.cos(phi), r * math.sin(phi))
 
 

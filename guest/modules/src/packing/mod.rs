@@ -21,6 +21,9 @@ pub static STRUCT_MODULE: ModuleDef = ModuleDef::new("struct")
 
 static ERROR: ModuleError = ModuleError::new();
 
+/// The buffer flag that asks for plain bytes to write to.
+const WRITABLE: i64 = 1;
+
 /// The format of the last call, since loops repeat one.
 static LATEST: Global<Slot> = Global::new(Slot::new(Value::NONE));
 
@@ -107,7 +110,11 @@ impl StructMethods {
 
     fn pack_into(this: &Ref<Struct>, buffer: &Value, offset: i64, values: &[Value]) -> PyResult<()> {
         let packed = this.layout.pack(values, "pack_into")?;
-        let view = match error::ignoring(Exc::TypeError, MemoryView::of(buffer))?.map(Value::from) {
+        let view = match MemoryView::exported_by(buffer, WRITABLE)? {
+            None => error::ignoring(Exc::TypeError, MemoryView::of(buffer))?,
+            exported => exported,
+        };
+        let view = match view.map(Value::from) {
             Some(view) if !view.get_attr(name!("readonly"))?.is_true()? => view,
             _ => bail!(TypeError, "argument must be read-write bytes-like object, not {}", buffer.type_name()),
         };

@@ -41,7 +41,7 @@ impl MemoryView {
     }
 
     /// What the value's `__buffer__` returns, if it has one.
-    pub(super) fn exported_by(value: &Value, flags: i64) -> PyResult<Option<Ref<Self>>> {
+    pub fn exported_by(value: &Value, flags: i64) -> PyResult<Option<Ref<Self>>> {
         let Some(view) = value.call_special(name!("__buffer__"), &[Value::int(flags)])? else { return Ok(None) };
         view.downcast().cloned().map(Some).ok_or_else(|| error!(TypeError, "__buffer__ returned non-memoryview object"))
     }

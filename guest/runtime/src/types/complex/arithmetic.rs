@@ -79,7 +79,7 @@ impl Complex {
         let (radius, angle) = (self.magnitude(), atan2(self.im, self.re));
         let (mut new_radius, mut new_angle) = (pow(radius, exponent.re), angle * exponent.re);
         if exponent.im != 0.0 {
-            new_radius /= exp(angle * exponent.im);
+            new_radius *= exp(-angle * exponent.im);
             new_angle += exponent.im * log(radius);
         }
         (!new_angle.is_infinite()).then(|| Self::new(new_radius * cos(new_angle), new_radius * sin(new_angle)))
