@@ -148,7 +148,8 @@ class Scanner:
         self._rules = [(compile(phrase, flags), action) for phrase, action in lexicon]
 
     def scan(self, string: Any) -> tuple[list[Any], Any]:
-        tokens, at = [], 0
+        tokens: list[Any] = []
+        at = 0
         while True:
             hits = ((found, action) for pattern, action in self._rules if (found := pattern.match(string, at)))
             found, token = next(hits, (None, None))
