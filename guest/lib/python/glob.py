@@ -19,10 +19,10 @@ def iglob(
 ) -> Iterator[Any]:
     pattern, root = os.fsdecode(pathname), "" if root_dir is None else os.fsdecode(root_dir)
     parts = pattern.split("/")
-    # The parts before the first wildcard stay as they were written.
     fixed = next((place for place, part in enumerate(parts) if has_wildcard(part)), len(parts) - 1)
     search = Search(root, recursive=recursive, hidden=include_hidden, follow_links=True, fold_case=False)
-    found = filter(None, search.find("".join(part + "/" for part in parts[:fixed]), parts[fixed:]))
+    start = os.path.dirname("/".join(parts[: fixed + 1]))
+    found = filter(None, search.find(start, parts[fixed:]))
     return map(os.fsencode, found) if isinstance(pathname, bytes) else found
 
 

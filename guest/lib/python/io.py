@@ -14,13 +14,12 @@ from _io import (
 )
 from abc import ABCMeta
 
-__all__ = [
-    *("DEFAULT_BUFFER_SIZE", "SEEK_SET", "SEEK_CUR", "SEEK_END", "BlockingIOError", "UnsupportedOperation"),
-    *("IOBase", "RawIOBase", "BufferedIOBase", "TextIOBase", "open", "text_encoding"),
-]
+__all__ = ["DEFAULT_BUFFER_SIZE", "SEEK_SET", "SEEK_CUR", "SEEK_END", "BlockingIOError", "UnsupportedOperation"]
+__all__ += ["IOBase", "RawIOBase", "BufferedIOBase", "TextIOBase", "open", "text_encoding"]
 __all__ += ["FileIO", "BufferedRandom", "BufferedReader", "BufferedWriter", "TextIOWrapper", "BytesIO", "StringIO"]
 
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
+open = _io.open
 UnsupportedOperation = vars(_io)["UnsupportedOperation"]
 text_encoding = vars(_io)["text_encoding"]
 

@@ -91,7 +91,8 @@ def normpath(path: Any) -> Any:
     if isinstance(path, bytes):
         return _on_bytes(normpath, path)
     _, root, rest = splitroot(path)
-    above, names = 0, list[str]()
+    above = 0
+    names: list[str] = []
     for name in rest.split("/"):
         if name != "..":
             if name and name != ".":

@@ -99,14 +99,15 @@ def visit(
             if onerror is not None:
                 onerror(problem)
             continue
-        listing, skipped = (folder, list[Any](), list[Any]()), set()
+        subfolders: list[Any] = []
+        listing, skipped = (folder, subfolders, []), set()
         for entry in entries:
             listing[1 if entry.is_dir(follow_symlinks=not links_are_files) else 2].append(entry.name)
             if entry.is_symlink() and not follow:
                 skipped.add(entry.name)
         if topdown:
             yield listing
-        levels.append((listing, iter([posixpath.join(folder, name) for name in listing[1] if name not in skipped])))
+        levels.append((listing, iter([posixpath.join(folder, name) for name in subfolders if name not in skipped])))
 
 
 def removedirs(name: Any) -> None:

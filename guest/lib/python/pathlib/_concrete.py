@@ -168,8 +168,8 @@ class Path(PurePath):
         parts = [*parsed.parts, ""] if str(pattern).endswith("/") else parsed.parts
         fold_case = case_sensitive is False
         search = Search(str(self), recursive=True, hidden=True, follow_links=recurse_symlinks, fold_case=fold_case)
-        found = search.find("", parts)
-        return map(self.joinpath, dict.fromkeys(found) if parts.count("**") > 1 else found)
+        found = map(self.joinpath, search.find("", parts))
+        return iter(dict.fromkeys(found)) if parts.count("**") > 1 else found
 
     def rglob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False
