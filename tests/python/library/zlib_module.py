@@ -40,3 +40,7 @@ for wbits in (15, -15):
     primed = writer.compress(text[:100]) + writer.flush()
     print(decompressobj(wbits, zdict=text[:200]).decompress(primed) == text[:100])
     show("decompress(primed, wbits)")
+
+for level in (-1, 5, 7, 9):
+    print([compress(b"to be or not to be " * 9, level, wbits).hex() for wbits in (15, 9, -15, 31)])
+print(decompress(compress(text * 8)) == text * 8, compress(text * 8)[:2])

@@ -8,6 +8,10 @@ use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Method, Status, Strategy};
 
 use super::{BAD_STATE, failure, more_room};
 
+/// At the middle levels, classic zlib's output for short data is nearly always its best, which only zlib-ng's top level
+/// reproduces. So that level stands in for them, unless the first piece of data is longer than this.
+const SHORT: usize = 1 << 16;
+
 pub struct Settings {
     pub level: i64,
     pub wbits: i64,
@@ -20,6 +24,10 @@ pub struct Compressor {
     /// `None` once finished.
     #[untraced]
     stream: RefCell<Option<Deflate>>,
+    /// The level asked for, if the top level stands in for it.
+    #[untraced]
+    middle_level: Option<i32>,
+    wbits: i64,
 }
 
 payload!(Compressor, COMPRESSOR);
@@ -32,14 +40,15 @@ impl Compressor {
         if !matches!((level, wbits, memory_level), (-1..=9, -15..=-9 | 8..=15 | 25..=31, 1..=9)) {
             return None;
         }
+        let middle_level = Some(if level == -1 { 6 } else { level as i32 }).filter(|level| (5..=8).contains(level));
         let config = DeflateConfig {
-            level: level as i32,
+            level: if middle_level.is_some() { 9 } else { level as i32 },
             method: Method::Deflated,
             window_bits: wbits as i32,
             mem_level: memory_level as i32,
             strategy: Strategy::try_from(i32::try_from(strategy).ok()?).ok()?,
         };
-        Some(Self { stream: RefCell::new(Some(Deflate::new_with_config(config))) })
+        Some(Self { stream: RefCell::new(Some(Deflate::new_with_config(config))), middle_level, wbits })
     }
 
     pub fn set_dictionary(&self, dictionary: &[u8]) -> PyResult<()> {
@@ -52,9 +61,26 @@ impl Compressor {
         self.run(input, flush).map(Bytes::new).ok_or_else(|| failure(-2, doing, BAD_STATE))
     }
 
+    /// Makes the header name the level asked for.
+    fn label(&self, output: &mut [u8], level: i32) {
+        match (self.wbits, output) {
+            (8..=15, [method, flags, ..]) => {
+                let effort = if level < 6 { 1 } else { 2 + u8::from(level > 6) };
+                *flags = (*flags & 0x20) | (*flags >> 6).min(effort) << 6;
+                *flags += 31 - (u16::from_be_bytes([*method, *flags]) % 31) as u8;
+            }
+            (25.., [_, _, _, _, _, _, _, _, extra_flags @ 2, ..]) => *extra_flags = 0,
+            _ => {}
+        }
+    }
+
     fn run(&self, mut input: &[u8], flush: DeflateFlush) -> Option<Vec<u8>> {
         let mut stream = self.stream.take()?;
         let (mut output, written_before) = (Vec::new(), stream.total_out());
+        let opening_level = self.middle_level.filter(|_| written_before == 0 && stream.total_in() == 0);
+        if let Some(level) = opening_level.filter(|_| input.len() > SHORT) {
+            stream.set_level(level).ok()?;
+        }
         loop {
             let read_before = stream.total_in();
             let status = stream.compress(input, more_room(&mut output, u64::MAX), flush).ok()?;
@@ -62,6 +88,9 @@ impl Compressor {
             let written = (stream.total_out() - written_before) as usize;
             if written < output.len() || status == Status::StreamEnd {
                 output.truncate(written);
+                if let Some(level) = opening_level {
+                    self.label(&mut output, level);
+                }
                 self.stream.replace((status != Status::StreamEnd).then_some(stream));
                 return Some(output);
             }

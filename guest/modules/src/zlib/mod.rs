@@ -1,4 +1,4 @@
-//! `zlib`. Any inflater reads what it compresses, but the bytes are zlib-ng's, which can differ from classic zlib's.
+//! `zlib`. Any inflater reads what it compresses, but the bytes are zlib-ng's, which may differ from classic zlib's.
 
 mod compressor;
 mod decompressor;
