@@ -28,4 +28,5 @@ pub mod slice;
 pub mod str;
 pub mod super_object;
 pub mod tuple;
+pub mod tuple_getter;
 pub mod union;

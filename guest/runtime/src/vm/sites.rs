@@ -14,6 +14,7 @@ use crate::object::{OBJECT, TYPE, bind};
 use crate::prelude::*;
 use crate::types::descriptor::Member;
 use crate::types::super_object::Super;
+use crate::types::tuple_getter::TupleGetter;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Route {
@@ -26,6 +27,8 @@ enum Route {
     Inherited,
     /// `value` is a data descriptor.
     Descriptor,
+    /// The object is a named tuple, with the field at `index`.
+    Field,
     /// The object is a module, whose dict last had it at `index`.
     Module,
     /// The object is a class, and its metaclass has no say.
@@ -160,6 +163,7 @@ impl Site {
             Route::Own => {
                 object.attributes().and_then(|own| own.at(plan.index.into()).or_else(|| own.dict()?.get_name(name)))
             }
+            Route::Field => object.downcast::<Tuple>().and_then(|tuple| tuple.get(usize::from(plan.index)).cloned()),
             Route::Descriptor => return bind(plan.value(), Some(object), class),
             Route::Method | Route::Inherited => match self.hiding(object) {
                 None => return bind(plan.value(), Some(object), class),
@@ -233,6 +237,10 @@ fn slot_index(class: &Class, descriptor: &Value) -> Option<usize> {
     class.slot_key(descriptor.exact::<Member>()?.name).filter(|&index| index <= u16::MAX.into())
 }
 
+fn field_index(descriptor: &Value) -> Option<u16> {
+    descriptor.exact::<TupleGetter>()?.index.try_into().ok()
+}
+
 fn plan_load(class: &Class, name: Name) -> Plan {
     let inherited = class.lookup(name);
     let value = inherited.as_ref().map_or(Unowned::UNBOUND, Unowned::of);
@@ -244,6 +252,7 @@ fn plan_load(class: &Class, name: Name) -> Plan {
     // `__getattr__` gets a turn if a descriptor raises `AttributeError`.
     let has_fallback = class.lookup(name!("__getattr__")).is_some();
     match (&inherited, class.shared_key(name).filter(|&index| index <= u16::MAX.into())) {
+        (Some(found), _) if let Some(index) = field_index(found) => plan(Route::Field, index.into()),
         (Some(found), _) if found.is_data_descriptor() => match slot_index(class, found) {
             Some(index) => plan(Route::Own, index),
             None if has_fallback || found.class().lookup(name!("__get__")).is_none() => plan(Route::General, 0),
