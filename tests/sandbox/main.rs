@@ -5,6 +5,7 @@ mod budget;
 mod commands;
 mod embedding;
 mod expressions;
+mod files;
 mod keys;
 mod memory;
 mod policy;

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import _io
 from _io import (
+    DEFAULT_BUFFER_SIZE,
+    BlockingIOError,
     BufferedRandom,
     BufferedReader,
     BufferedWriter,
@@ -11,6 +13,7 @@ from _io import (
     FileIO,
     StringIO,
     TextIOWrapper,
+    open,
 )
 from abc import ABCMeta
 
@@ -19,7 +22,6 @@ __all__ += ["IOBase", "RawIOBase", "BufferedIOBase", "TextIOBase", "open", "text
 __all__ += ["FileIO", "BufferedRandom", "BufferedReader", "BufferedWriter", "TextIOWrapper", "BytesIO", "StringIO"]
 
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
-open = _io.open
 UnsupportedOperation = vars(_io)["UnsupportedOperation"]
 text_encoding = vars(_io)["text_encoding"]
 

@@ -18,6 +18,15 @@ def _may_delimit(character: str) -> bool:
     return not (character.isalnum() or character in "_\n\"'")
 
 
+def _closing_quote(text: str, opening: int) -> int:
+    """The first that is not one of a pair, or -1."""
+    quote = text[opening]
+    at = text.find(quote, opening + 1)
+    while at >= 0 and text[at + 1] == quote:
+        at = text.find(quote, at + 2)
+    return at
+
+
 def _clues(sample: str, delimited_before: bool, delimited_after: bool) -> Iterator[Clue]:
     """The quoted fields that have a delimiter on the given sides, and the edge of a line on the others."""
     text, at = f"\n{sample}\n", 0
@@ -29,28 +38,26 @@ def _clues(sample: str, delimited_before: bool, delimited_after: bool) -> Iterat
         quote = text[opening]
         if quote not in _QUOTES or not (_may_delimit(before) if delimited_before else before == "\n"):
             continue
-        closing = text.find(quote, opening + 1)
-        while closing >= 0:
-            after = text[closing + 1]
-            if delimited_after and not delimited_before:
-                if _may_delimit(after):
-                    yield quote, after, text[closing + 2] == " "
-                    break
-            elif after == (before if delimited_after else "\n"):
-                yield quote, before.strip("\n"), spaced
-                break
-            closing = text.find(quote, closing + 1)
-        if closing >= 0:
-            at = closing + 1 + delimited_after
+        closing = _closing_quote(text, opening)
+        after = text[closing + 1]
+        if closing < 0:
+            continue
+        if delimited_after and not delimited_before and _may_delimit(after):
+            yield quote, after, text[closing + 2] == " "
+        elif after == (before if delimited_after else "\n") and (delimited_before or not delimited_after):
+            yield quote, before.strip("\n"), spaced
+        else:
+            continue
+        at = closing + 1 + delimited_after
 
 
-def _has_doubled_quotes(sample: str, delimiter: str, quote: str) -> bool:
-    """Whether some field has a third quote between its outer two."""
-    import re
-
-    mark = re.escape(delimiter)
-    inner = f"[^{mark}\\n]*{quote}"
-    return bool(re.search(rf"(?m)(?:{mark}|^)\W*{quote}(?:{inner}){{2}}\W*(?:{mark}|$)", sample))
+def _has_doubled_quotes(sample: str, quote: str) -> bool:
+    opening = sample.find(quote)
+    while opening >= 0 and (closing := _closing_quote(sample, opening)) >= 0:
+        if quote in sample[opening + 1 : closing]:
+            return True
+        opening = sample.find(quote, closing + 1)
+    return False
 
 
 def _by_quotes(sample: str, allowed: Any) -> tuple[str, str, bool]:
@@ -89,8 +96,9 @@ def _by_counts(lines: list[str], allowed: Any, preferred: list[str]) -> str:
 
 
 def guess_format(sample: str, allowed: Any, preferred: list[str]) -> dict[str, Any] | None:
+    sample = sample.replace("\r\n", "\n").replace("\r", "\n")
     quote, delimiter, spaced = _by_quotes(sample, allowed)
-    doubles = bool(quote) and _has_doubled_quotes(sample, delimiter, quote)
+    doubles = bool(quote) and _has_doubled_quotes(sample + "\n", quote)
     if not delimiter:
         lines = [line for line in sample.split("\n") if line]
         delimiter = _by_counts(lines, allowed, preferred)

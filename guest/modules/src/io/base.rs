@@ -9,8 +9,17 @@ use fuelbox_runtime::{Native, Payload};
 
 use super::{BUFFER_SIZE, Size, closed_error, unsupported};
 
-pub const fn stream_class(class: ClassDef, tables: &'static [&'static [Native]]) -> ClassDef {
+const fn stream_class(class: ClassDef, tables: &'static [&'static [Native]]) -> ClassDef {
     class.methods(tables).subclassable().with_attributes()
+}
+
+/// A stream that `for` drives directly.
+pub const fn iterable<T: NativeIterator>(
+    name: &'static str,
+    base: &'static ClassDef,
+    tables: &'static [&'static [Native]],
+) -> ClassDef {
+    stream_class(ClassDef::iterator::<T>(name).base(base), tables)
 }
 
 pub const fn derived<T: Payload>(

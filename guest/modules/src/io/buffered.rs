@@ -6,7 +6,7 @@ use std::rc::Rc;
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytes::{Buffer, Bytes};
 
-use super::base::{BUFFERED_BASE, Uncopyable, check_able, derived, read_through_buffer, stream_class};
+use super::base::{BUFFERED_BASE, Uncopyable, check_able, derived, iterable, read_through_buffer};
 use super::descriptor::Descriptor;
 use super::raw::FileIo;
 use super::{BUFFER_SIZE, Size, builtin, close_layer, described, unsupported};
@@ -27,14 +27,13 @@ pub struct Buffered {
 
 payload!(Buffered, READER);
 
-pub static READER: ClassDef = stream_class(
-    ClassDef::iterator::<Buffered>("_io.BufferedReader").base(&BUFFERED_BASE),
-    &[Common::TABLE, Reading::TABLE, Uncopyable::TABLE],
-);
+pub static READER: ClassDef =
+    iterable::<Buffered>("_io.BufferedReader", &BUFFERED_BASE, &[Common::TABLE, Reading::TABLE, Uncopyable::TABLE]);
 pub static WRITER: ClassDef =
     derived::<Buffered>("_io.BufferedWriter", &BUFFERED_BASE, &[Common::TABLE, Writing::TABLE, Uncopyable::TABLE]);
-pub static RANDOM: ClassDef = stream_class(
-    ClassDef::iterator::<Buffered>("_io.BufferedRandom").base(&BUFFERED_BASE),
+pub static RANDOM: ClassDef = iterable::<Buffered>(
+    "_io.BufferedRandom",
+    &BUFFERED_BASE,
     &[Common::TABLE, Reading::TABLE, Writing::TABLE, Uncopyable::TABLE],
 );
 
@@ -85,7 +84,7 @@ impl Buffered {
         self.ahead.borrow().len() - self.used.get()
     }
 
-    fn discard(&self) {
+    pub fn discard(&self) {
         self.ahead.borrow_mut().clear();
         self.used.set(0);
     }
@@ -252,6 +251,9 @@ impl Common {
     }
 
     fn flush(this: &Ref<Buffered>) -> PyResult<()> {
+        if this.as_value().is_instance(READER.get()) {
+            return this.ask_raw(name!("flush"), &[]).map(drop);
+        }
         this.check_open("flush of")?;
         if this.as_value().is_instance(RANDOM.get()) {
             this.rewind()?;

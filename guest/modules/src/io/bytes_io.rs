@@ -6,7 +6,7 @@ use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytearray::ByteArray;
 use fuelbox_runtime::types::bytes::{Buffer, Bytes};
 
-use super::base::{BUFFERED_BASE, stream_class, view_of};
+use super::base::{BUFFERED_BASE, iterable, view_of};
 use super::{Size, closed_error};
 
 #[derive(Trace)]
@@ -19,8 +19,7 @@ pub struct BytesIo {
 
 payload!(BytesIo, BYTES_IO);
 
-pub static BYTES_IO: ClassDef =
-    stream_class(ClassDef::iterator::<BytesIo>("_io.BytesIO").base(&BUFFERED_BASE), &[BytesMethods::TABLE]);
+pub static BYTES_IO: ClassDef = iterable::<BytesIo>("_io.BytesIO", &BUFFERED_BASE, &[BytesMethods::TABLE]);
 
 impl BytesIo {
     fn holding(bytes: Vec<u8>, position: u64) -> Self {

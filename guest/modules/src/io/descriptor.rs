@@ -29,6 +29,8 @@ enum Target {
     Input,
     Output(Channel),
     File(Handle),
+    /// `/dev/null`.
+    Nothing,
     Closed,
 }
 
@@ -76,19 +78,26 @@ impl Descriptor {
     }
 
     pub fn open(path: &Path, access: Access, appends: bool) -> PyResult<Rc<Self>> {
-        let handle = path.ask(|path| match host().open(path, access) {
+        let open_file = |path: &str| match host().open(path, access) {
             Err(Failure::Errno(TOO_MANY_FILES)) => {
                 collector::collect();
                 host().open(path, access)
             }
             opened => opened,
-        })?;
+        };
+        let target = match path.absolute.as_str() {
+            "/dev/null" => Target::Nothing,
+            "/dev/stdin" => Target::Input,
+            "/dev/stdout" => Target::Output(Channel::Stdout),
+            "/dev/stderr" => Target::Output(Channel::Stderr),
+            _ => Target::File(path.ask(open_file)?),
+        };
         let mut open = OPEN.borrow_mut();
         let index = open.iter().position(Option::is_none).unwrap_or_else(|| {
             open.push(None);
             open.len() - 1
         });
-        let descriptor = Self::new(FIRST_FILE + index, path.absolute.clone(), Target::File(handle), access, appends);
+        let descriptor = Self::new(FIRST_FILE + index, path.absolute.clone(), target, access, appends);
         open[index] = Some(descriptor.clone());
         Ok(descriptor)
     }
@@ -128,10 +137,11 @@ impl Descriptor {
     /// Up to `limit` bytes, and none only at the end.
     pub fn read(&self, limit: usize) -> PyResult<Vec<u8>> {
         let limit = limit.min(TRANSFER) as u32;
-        if !self.access.contains(Access::READ) {
-            return Err(os_error(BAD_DESCRIPTOR, &[]));
-        } else if let Target::Input = self.target.get() {
-            return Ok(host().read(limit));
+        match self.target.get() {
+            _ if !self.access.contains(Access::READ) => return Err(os_error(BAD_DESCRIPTOR, &[])),
+            Target::Input => return Ok(host().read(limit)),
+            Target::Nothing => return Ok(Vec::new()),
+            _ => {}
         }
         let handle = self.settled()?;
         let bytes = host().read_at(handle, self.position.get(), limit).map_err(raise)?;
@@ -160,6 +170,7 @@ impl Descriptor {
     pub fn write(self: &Rc<Self>, bytes: &[u8]) -> PyResult<()> {
         match self.target.get() {
             Target::Output(channel) => host().write(channel, bytes),
+            Target::Nothing => {}
             Target::File(_) if self.access.contains(Access::WRITE) => {
                 let mut pending = self.pending.borrow_mut();
                 if pending.len() + bytes.len() > BATCH {
@@ -230,12 +241,14 @@ impl Descriptor {
     }
 
     fn release(&self) -> Option<Failure> {
-        let Target::File(handle) = self.target.get() else { return None };
-        if !self.pending.borrow().is_empty() {
+        if self.number < FIRST_FILE || self.is_closed() {
+            return None;
+        } else if !self.pending.borrow().is_empty() {
             flush_all();
         }
-        host().close(handle);
-        self.target.set(Target::Closed);
+        if let Target::File(handle) = self.target.replace(Target::Closed) {
+            host().close(handle);
+        }
         if let Some(entry) = OPEN.borrow_mut().get_mut(self.number - FIRST_FILE) {
             *entry = None;
         }

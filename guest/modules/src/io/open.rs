@@ -7,6 +7,9 @@ use super::descriptor;
 use super::raw::{FileIo, Mode};
 use super::text::{Wrapper, WrapperMethods};
 
+/// Kept so that one run does not get what an earlier one read ahead.
+static STANDARD_INPUT: Global<Slot> = Global::new(Slot::new(Value::NONE));
+
 /// The mode, and whether it is binary.
 fn parse_mode(mode: &str) -> PyResult<(Mode, bool)> {
     if mode.char_indices().any(|(at, letter)| !"rwaxbt+".contains(letter) || mode[..at].contains(letter)) {
@@ -86,12 +89,19 @@ impl Functions {
         let (raw, mode) = (Ref::new(FileIo::default()), Mode::parse(letter)?);
         FileIo::open(&raw, &number.into_value(), mode, false, None)?;
         raw.as_value().set_own_attr(name!("name"), name.into_value());
-        text(&buffered(&raw, mode), letter, [Some("utf-8"), Some(errors), Some("\n")], number == 2)
+        let stream = text(&buffered(&raw, mode), letter, [Some("utf-8"), Some(errors), Some("\n")], number == 2)?;
+        if number == 0 {
+            STANDARD_INPUT.set(stream.clone());
+        }
+        Ok(stream)
     }
 
     /// Ends a run.
     fn _close_all() -> PyResult<()> {
         crate::os::forget_environment();
+        if let Some(input) = STANDARD_INPUT.get().downcast::<Wrapper>() {
+            input.discard_input()?;
+        }
         descriptor::close_all()
     }
 }

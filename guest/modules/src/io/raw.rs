@@ -10,7 +10,7 @@ use fuelbox_runtime::types::bytes::{Buffer, Bytes};
 use super::base::{RAW_BASE, Uncopyable, derived, read_into};
 use super::descriptor::Descriptor;
 use super::path::{Path, fspath};
-use super::{Size, described, unsupported};
+use super::{Size, closed_error, described, unsupported};
 
 /// The letter `r`, `w`, `a` or `x`, and whether there is a plus.
 #[derive(Clone, Copy, Default)]
@@ -151,7 +151,7 @@ impl FileMethods {
     }
 
     fn flush(this: &Ref<FileIo>) -> PyResult<()> {
-        this.descriptor()?.flush()
+        if this.is_closed() { Err(closed_error()) } else { this.descriptor()?.flush() }
     }
 
     fn seek(this: &Ref<FileIo>, offset: i64, #[default(0)] whence: i64) -> PyResult<i64> {

@@ -5,7 +5,7 @@ use std::cell::{RefCell, RefMut};
 use fuelbox_runtime::prelude::*;
 
 use super::Size;
-use super::base::{TEXT_BASE, stream_class};
+use super::base::{TEXT_BASE, iterable};
 use super::newline::{Newline, Seen, after_chars};
 
 #[derive(Default, Trace)]
@@ -26,8 +26,7 @@ struct State {
 
 payload!(StringIo, STRING_IO);
 
-pub static STRING_IO: ClassDef =
-    stream_class(ClassDef::iterator::<StringIo>("_io.StringIO").base(&TEXT_BASE), &[StringMethods::TABLE]);
+pub static STRING_IO: ClassDef = iterable::<StringIo>("_io.StringIO", &TEXT_BASE, &[StringMethods::TABLE]);
 
 impl State {
     fn offset_of(&self, position: u64) -> usize {

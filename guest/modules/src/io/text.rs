@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytes::Bytes;
 
-use super::base::{TEXT_BASE, Uncopyable, stream_class};
+use super::base::{TEXT_BASE, Uncopyable, iterable};
 use super::buffered::Buffered;
 use super::codec::Codec;
 use super::newline::Newline;
@@ -34,10 +34,8 @@ pub struct Wrapper {
 
 payload!(Wrapper, WRAPPER);
 
-pub static WRAPPER: ClassDef = stream_class(
-    ClassDef::iterator::<Wrapper>("_io.TextIOWrapper").base(&TEXT_BASE),
-    &[WrapperMethods::TABLE, Uncopyable::TABLE],
-);
+pub static WRAPPER: ClassDef =
+    iterable::<Wrapper>("_io.TextIOWrapper", &TEXT_BASE, &[WrapperMethods::TABLE, Uncopyable::TABLE]);
 
 /// `stream.write(text)`, with no call and no string object if the stream is a builtin one.
 pub fn write_text(stream: &Value, text: &str) -> PyResult {
@@ -137,6 +135,14 @@ impl Wrapper {
         }
     }
 
+    /// Forgets what this layer and the one below have read ahead.
+    pub fn discard_input(&self) -> PyResult<()> {
+        if let Some(buffered) = builtin::<Buffered>(&self.buffer.get()) {
+            buffered.discard();
+        }
+        self.reader().map(|mut reader| reader.discard())
+    }
+
     fn ask_buffer(&self, method: Name) -> PyResult {
         let _nested = limits::nest("")?;
         self.buffer()?.call_method(method, &[])
@@ -195,6 +201,10 @@ impl WrapperMethods {
         }
         let newline = newline.0.map(parse_newline).transpose()?;
         Self::flush(this)?;
+        if recodes || newline.is_some() {
+            // Tells `print` that it may no longer go round this stream.
+            this.as_value().set_own_attr(name!("_reconfigured"), Value::TRUE);
+        }
         if recodes {
             let (current, kept) = (this.encoding.get(), this.codec.get().errors);
             let errors = errors.map_or(if encoding.is_some() { name!("strict") } else { kept }, Name::new);
@@ -226,7 +236,7 @@ impl WrapperMethods {
     fn tell(this: &Ref<Wrapper>) -> PyResult<i64> {
         let buffer = this.seekable_buffer()?;
         if this.iterating.get() {
-            bail!(OSError, "telling position disabled by 'next()' call");
+            bail!(OSError, "telling position disabled by next() call");
         }
         let ahead = this.reader()?.bytes_ahead()?;
         Ok(buffer.call_method(name!("tell"), &[])?.to_i64()?.saturating_sub(ahead as i64))

@@ -8,7 +8,8 @@ use crate::prelude::*;
 /// `sys.stdout`, if the program has replaced it. Otherwise output goes straight to the host, and needs no `io`.
 fn replaced_stdout() -> Option<Value> {
     let stream = sys().get_name(name!("stdout"))?;
-    sys().get_name(name!("__stdout__")).is_none_or(|original| !original.is(&stream)).then_some(stream)
+    let is_original = sys().get_name(name!("__stdout__")).is_some_and(|original| original.is(&stream));
+    (!is_original || stream.own_attr(name!("_reconfigured")).is_some()).then_some(stream)
 }
 
 fn text_option<'a>(value: Option<&'a Value>, name: &str, default: &'a str) -> PyResult<&'a str> {
