@@ -149,6 +149,7 @@ fn what_someone_later_executes_is_protected() {
     let before = world.snapshot();
     let mut run = world.run();
     for path in protected {
+        assert_refused(run.write(path, "x"), "is protected by rule");
         assert_refused(run.files.write_file(&mut run.meter, path, b"x"), "files.unprotect");
         run.files.write_file(&mut run.meter, &format!("/tmp/{path}"), b"x").unwrap();
     }

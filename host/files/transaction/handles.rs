@@ -46,7 +46,14 @@ impl Transaction {
             self.require(meter, Command::Write, path)?;
         }
         let exclusive = access.create && access.exclusive;
-        let place = self.walk(meter, path, if exclusive { Walk::Stop } else { Walk::Follow })?;
+        let place = match self.walk(meter, path, if exclusive { Walk::Stop } else { Walk::Follow }) {
+            // Where making the missing folder would not help, the rule is the more useful answer.
+            Err(Failure::Errno(ENOENT)) if access.create => {
+                let place = self.walk(meter, path, Walk::Lenient)?;
+                return self.permit_change(meter, &place, 0).and(Err(Failure::Errno(ENOENT)));
+            }
+            other => other?,
+        };
         match place.node.kind() {
             Some(_) if exclusive => return Err(Failure::Errno(EEXIST)),
             Some(EntryKind::Directory) => return Err(Failure::Errno(EISDIR)),
