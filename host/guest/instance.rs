@@ -146,6 +146,8 @@ impl From<wasmtime::Error> for Stop {
         }
         match error.downcast_ref::<Trap>() {
             Some(Trap::OutOfFuel) => Self::Limit(Limit::Fuel),
+            // The allocator found no room for an argument or a result, at a time when it may not call `exceed`.
+            Some(Trap::CannotLeaveComponent) => Self::Limit(Limit::Memory),
             Some(Trap::StackOverflow) => Self::Limit(Limit::Stack),
             _ => Self::Fault(format!("the interpreter failed: {error:#}")),
         }

@@ -136,7 +136,7 @@ impl Guest {
             component.get_export_index(None, name).ok_or_else(|| wasmtime::format_err!("it does not export `{name}`"))
         };
         Ok(Self {
-            template: imports::linker(component)?.instantiate_pre(component)?,
+            template: imports::linker(component.engine())?.instantiate_pre(component)?,
             evaluate: export("evaluate")?,
             run: export("run")?,
             checkpoint: export("checkpoint")?,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::units;
 use crate::Error;
 
-/// The parser recurses on the guest's stack, which has room for this much.
-const DEEPEST_NESTING: u32 = 1000;
+/// The compiler recurses on the guest's stack, and has fixed bounds of its own a little above this.
+const DEEPEST_NESTING: u32 = 400;
 
 /// The budget of one run. Every limit is always on.
 ///
@@ -49,7 +49,7 @@ pub struct Limits {
     /// Bytes of source code: 1 MiB.
     #[serde(deserialize_with = "units::size")]
     pub source: u64,
-    /// How deeply source code may nest: 200, and at most 1,000.
+    /// How deeply source code may nest: 200, and at most 400.
     pub nesting: u32,
     /// The depth of calls at which `RecursionError` is raised: 1,000.
     pub recursion: u32,

@@ -65,9 +65,9 @@ fn huge_expressions_name_their_limit() {
 
 #[test]
 fn nesting_is_adjustable() {
-    let nested = format!("{}1{}", "(".repeat(900), ")".repeat(900));
+    let nested = format!("{}1{}", "(".repeat(400), ")".repeat(400));
     failure(&sandbox().eval(&*nested).unwrap(), Status::Limit, "nesting");
-    assert_eq!(repr(sandbox_with(|policy| policy.limits.nesting = 1000).eval(nested)), "1");
+    assert_eq!(repr(sandbox_with(|policy| policy.limits.nesting = 400).eval(nested)), "1");
 }
 
 #[test]

@@ -6,8 +6,8 @@ mod tests;
 
 use std::time::Duration;
 
-use wasmtime::StoreContextMut;
-use wasmtime::component::{Component, Linker, WasmList};
+use wasmtime::component::{Linker, WasmList};
+use wasmtime::{Engine, StoreContextMut};
 
 use super::instance::{State, YIELD_INTERVAL};
 use super::wit::fuelbox::sandbox::{budget, console};
@@ -21,14 +21,12 @@ const CALL_FUEL: u64 = 500;
 
 const LONGEST_PANIC_MESSAGE: usize = 1000;
 
-pub(super) fn linker(component: &Component) -> wasmtime::Result<Linker<State>> {
-    let mut linker = Linker::new(component.engine());
+pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
+    let mut linker = Linker::new(engine);
     link_console(&mut linker)?;
     link_system(&mut linker)?;
     link_endings(&mut linker)?;
     files::link(&mut linker)?;
-    // Rust's standard library leaves a few WASI imports that the interpreter never calls. None gets any authority.
-    linker.define_unknown_imports_as_traps(component)?;
     Ok(linker)
 }
 
