@@ -19,7 +19,9 @@ pub mod bindings {
 pub use bindings::fuelbox::sandbox::budget::Limit;
 pub use bindings::fuelbox::sandbox::console::Channel;
 pub use bindings::fuelbox::sandbox::files::{Access, Entry, EntryKind, Failure, Handle, Metadata};
-pub use bindings::fuelbox::sandbox::runs::{Completion, Exception, Expression, Limits, Program, Success};
+pub use bindings::fuelbox::sandbox::runs::{
+    Batch, Completion, Exception, Expression, Limits, Program, RowFailure, Success,
+};
 
 /// Everything outside the interpreter. Each required method is the WIT import of the same name, documented there.
 pub trait Host {

@@ -11,7 +11,7 @@ use std::panic::PanicHookInfo;
 
 use fuelbox_boundary::bindings::fuelbox::sandbox::faults;
 use fuelbox_boundary::bindings::{Guest, export};
-use fuelbox_boundary::{Completion, Expression, Host, Limit, Program};
+use fuelbox_boundary::{Batch, Completion, Expression, Host, Limit, Program};
 
 use imports::Imports;
 
@@ -35,6 +35,15 @@ impl Guest for Component {
     fn run(program: Program) -> Completion {
         heap::set_limit(program.limits.memory);
         fuelbox_interpreter::run(program)
+    }
+
+    fn prepare_rows(expression: Expression, columns: Vec<String>) -> Completion {
+        heap::set_limit(expression.limits.memory);
+        fuelbox_interpreter::prepare_rows(expression, &columns)
+    }
+
+    fn evaluate_rows(rows: Vec<u8>) -> Batch {
+        fuelbox_interpreter::evaluate_rows(&rows)
     }
 }
 

@@ -52,7 +52,7 @@ fn exit_code(exception: &Ref<Exception>) -> Option<i32> {
     Some(if code.is_none() { 0 } else { code.as_i64().and_then(|code| code.try_into().ok()).unwrap_or(1) })
 }
 
-fn message(exception: &Ref<Exception>) -> String {
+pub fn message(exception: &Ref<Exception>) -> String {
     let text = exception.as_value().to_str();
     text.map_or_else(|_| "<exception str() failed>".into(), |text| presentable(&text, REPORT_SIZE))
 }

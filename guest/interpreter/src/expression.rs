@@ -21,7 +21,7 @@ pub fn evaluate(expression: Expression) -> Completion {
 }
 
 /// The inputs, with the allowed functions as the only builtins: no other can even be passed as a `key`.
-fn globals(inputs: &[u8], functions: &[String]) -> PyResult<Ref<Dict>> {
+pub fn globals(inputs: &[u8], functions: &[String]) -> PyResult<Ref<Dict>> {
     let allowed = Dict::with_capacity(functions.len());
     for name in functions.iter().map(|name| Name::new(name)) {
         if let Some(function) = builtins().get_name(name) {

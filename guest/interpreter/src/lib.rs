@@ -5,10 +5,12 @@
 mod completion;
 mod expression;
 mod program;
+mod rows;
 mod startup;
 mod values;
 
 pub use expression::evaluate;
 pub use fuelbox_runtime::heap::collector::request_collection;
 pub use program::run;
+pub use rows::{evaluate_rows, prepare_rows};
 pub use startup::{initialise, start};

@@ -19,6 +19,21 @@ pub fn decode_inputs(bytes: &[u8]) -> PyResult<Ref<Dict>> {
     Ok(inputs)
 }
 
+/// The rows of a batch, still encoded.
+pub fn split_rows(bytes: &[u8]) -> impl Iterator<Item = PyResult<&[u8]>> {
+    let mut reader = Reader(bytes);
+    std::iter::from_fn(move || (!reader.0.is_empty()).then(|| reader.blob().inspect_err(|_| reader.0 = &[])))
+}
+
+/// Sets each column to its value in `row`.
+pub fn decode_row(row: &[u8], columns: &[Name], globals: &Dict) -> PyResult<()> {
+    let mut reader = Reader(row);
+    for &column in columns {
+        globals.set_name(column, reader.value()?);
+    }
+    Ok(())
+}
+
 struct Reader<'a>(&'a [u8]);
 
 fn malformed() -> Raised {

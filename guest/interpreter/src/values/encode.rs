@@ -10,14 +10,25 @@ use super::{MAX_DEPTH, tag};
 
 /// The encoding, or why there is none.
 pub fn encode(value: &Value, max_size: usize) -> Result<Vec<u8>, String> {
-    let mut writer = Writer { bytes: Vec::new(), max_size, path: Vec::new() };
-    match writer.value(value) {
-        Ok(()) => Ok(writer.bytes),
-        Err(Fault::Unfit(reason)) => Err(reason),
-        Err(Fault::Raised(raised)) => {
-            Err(format!("converting the result raised {}", crate::completion::summary(&raised.take())))
+    let mut bytes = Vec::new();
+    encode_onto(&mut bytes, value, max_size).map(|()| bytes)
+}
+
+/// Appends the encoding, or leaves `bytes` as they were.
+pub fn encode_onto(bytes: &mut Vec<u8>, value: &Value, max_size: usize) -> Result<(), String> {
+    let start = bytes.len();
+    let mut writer = Writer { bytes: std::mem::take(bytes), start, max_size, path: Vec::new() };
+    let written = writer.value(value);
+    *bytes = writer.bytes;
+    written.map_err(|fault| {
+        bytes.truncate(start);
+        match fault {
+            Fault::Unfit(reason) => reason,
+            Fault::Raised(raised) => {
+                format!("converting the result raised {}", crate::completion::summary(&raised.take()))
+            }
         }
-    }
+    })
 }
 
 enum Fault {
@@ -33,6 +44,8 @@ impl From<Raised> for Fault {
 
 struct Writer {
     bytes: Vec<u8>,
+    /// Where in `bytes` this value begins.
+    start: usize,
     max_size: usize,
     /// The containers being written.
     path: Vec<u64>,
@@ -40,7 +53,7 @@ struct Writer {
 
 impl Writer {
     fn put(&mut self, bytes: &[u8]) -> Result<&mut Self, Fault> {
-        if bytes.len() > self.max_size - self.bytes.len() {
+        if bytes.len() > self.max_size - (self.bytes.len() - self.start) {
             return Err(Fault::Unfit(format!("the result is larger than {} bytes", self.max_size)));
         }
         self.bytes.extend_from_slice(bytes);
