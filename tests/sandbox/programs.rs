@@ -71,10 +71,10 @@ fn output_is_streamed_before_the_run_ends() {
 
 #[test]
 fn clock_and_entropy_are_real_unless_pinned() {
-    let source = "import os, time\ntime.sleep(0.25)\n(time.time(), os.urandom(16))";
+    let source = "import os, time\ntime.sleep(0.25)\n(time.time_ns(), os.urandom(16))";
     let pinned = sandbox_with(|policy| (policy.clock, policy.seed) = (Some(1_700_000_000), Some(7)));
     let first = repr(pinned.run(source));
-    assert!(first.starts_with("(1700000000.25, "), "{first}");
+    assert!(first.starts_with("(1700000000250000000, "), "{first}");
     assert_eq!(repr(pinned.run(source)), first);
     let entropy = || repr(sandbox().run("import os\nos.urandom(16)"));
     assert_ne!(entropy(), entropy());
