@@ -29,6 +29,8 @@ __all__ = ["QUOTE_ALL", "QUOTE_MINIMAL", "QUOTE_NONE", "QUOTE_NONNUMERIC", "QUOT
 __all__ += ["field_size_limit", "get_dialect", "list_dialects", "register_dialect", "unregister_dialect"]
 __all__ += ["reader", "writer", "Dialect", "DictReader", "DictWriter", "Sniffer", "excel", "excel_tab", "unix_dialect"]
 
+_record = vars(_csv)["_record"]
+
 
 class Dialect:
     delimiter: Any = None
@@ -107,11 +109,9 @@ class DictReader:
         names = self._header if type(self) is DictReader and self._header else self.fieldnames
         for fields in self.reader:
             if fields:
-                record: dict[Any, Any] = dict(zip(names, fields))
+                record = _record(names, fields, self.restval)
                 if len(fields) > len(names):
                     record[self.restkey] = fields[len(names) :]
-                elif len(fields) < len(names):
-                    record.update(dict.fromkeys(names[len(fields) :], self.restval))
                 return record
         raise StopIteration
 

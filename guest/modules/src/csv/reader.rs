@@ -220,6 +220,15 @@ impl Functions {
         Ok(Ref::new(Reader { lines, dialect, line_number: Cell::new(0), width: Cell::new(0) }))
     }
 
+    /// A `DictReader`'s row. Fields beyond the names are left to the caller.
+    fn _record(names: &Value, fields: &Ref<List>, absent: &Value) -> PyResult<Ref<Dict>> {
+        let record = Dict::with_capacity(fields.len());
+        for (index, name) in names.iterate()?.enumerate() {
+            record.set(name?, fields.get(index).unwrap_or_else(|| absent.clone()))?;
+        }
+        Ok(record)
+    }
+
     fn field_size_limit(#[named] new_limit: Maybe<&Value>) -> PyResult<i64> {
         match new_limit.0 {
             None => Ok(FIELD_LIMIT.get()),
