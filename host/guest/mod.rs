@@ -9,6 +9,8 @@ mod shipped;
 
 pub(crate) use instance::{Checkpoint, Instance, Job};
 pub(crate) use loader::{CompileHook, Loader};
+pub(crate) use shipped::digest;
+pub(crate) use wit::fuelbox::sandbox::profiler::{Event, Phase};
 pub(crate) use wit::fuelbox::sandbox::runs::{Completion, Exception, Expression, Limits, Program};
 
 /// Only the types are used. Imports are linked by hand, since each must reach the store's fuel.

@@ -9,7 +9,7 @@ fn trailer() -> &'static [u8; 36] {
     COMPONENT.last_chunk().expect("the shipped guest ends with its trailer")
 }
 
-pub(super) fn digest() -> &'static [u8] {
+pub(crate) fn digest() -> &'static [u8] {
     &trailer()[..32]
 }
 

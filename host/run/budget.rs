@@ -86,6 +86,10 @@ impl Budget {
         Usage { fuel: self.used.fuel.min(self.allowed.fuel), time: self.started.elapsed(), ..self.used }
     }
 
+    pub fn fuel_used(&self) -> u64 {
+        self.used.fuel
+    }
+
     pub fn fuel_left(&self) -> u64 {
         self.allowed.fuel.saturating_sub(self.used.fuel)
     }

@@ -45,7 +45,7 @@ pub(crate) async fn execute(
     if in_session && key.is_some() {
         return Err(Error::input("keys are for one-shot runs and commands, not for the runs of a session"));
     }
-    let job = job(sandbox, profile, request, in_session)?;
+    let job = job(sandbox, profile, request, in_session, history.profiler.is_some())?;
     let key = key.map(|key| keyed(sandbox, &key, &job, &stdin)).transpose()?;
 
     // Loading may mean compiling, which can be cancelled but is not on the run's clock.
@@ -63,6 +63,7 @@ pub(crate) async fn execute(
     let mut run = Run::begin(sandbox, history, profile == Profile::Program, loading.cancellation);
     let stdin_length = stdin.len();
     run.console = Console::new(stdin, sink);
+    run.profiler = history.profiler.take();
     let task = match &job {
         Job::Evaluate(expression) => Task::Expression(&expression.source),
         Job::Run(program) => Task::Program(&program.source),
@@ -136,7 +137,7 @@ fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), S
     run.budget.work(0)
 }
 
-fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool) -> Result<Job, Error> {
+fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool, profiled: bool) -> Result<Job, Error> {
     let policy = sandbox.policy();
     let Request { source, file_name, inputs, mut arguments, .. } = request;
     let inputs = codec::encode_inputs(&inputs)?;
@@ -147,7 +148,7 @@ fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool) 
         result_size: policy.limits.output,
     };
     if profile == Profile::Expression {
-        return Ok(Job::Evaluate(guest::Expression { source, inputs, functions: policy.functions.clone(), limits }));
+        return Ok(Job::Evaluate(guest::Expression { source, inputs, functions: policy.functions.clone(), profiled, limits }));
     }
     if arguments.is_empty() {
         arguments.push(file_name.clone().unwrap_or_else(|| "-c".into()));
@@ -160,6 +161,7 @@ fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool) 
         environment: policy.environment.clone().into_iter().collect(),
         working_directory: sandbox.files().working_directory().to_owned(),
         in_session,
+        profiled,
         limits,
     }))
 }

@@ -14,6 +14,7 @@ pub(crate) use budget::{Budget, Scope};
 pub(crate) use code::{Interpreter, Profile, execute};
 pub(crate) use stop::{Limit, Stop};
 
+use crate::cost::Profiler;
 use crate::files::{Carried, Failure, Transaction};
 use crate::{Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage};
 use account::Account;
@@ -27,6 +28,8 @@ const NO_FILES_IN_EXPRESSIONS: &str = "an expression cannot use files; run it as
 pub(crate) struct History {
     pub scope: Scope,
     pub spent: Usage,
+    /// Lent to the next run, which is then profiled.
+    pub profiler: Option<Box<Profiler>>,
     files: Carried,
     /// The monotonic clock.
     uptime: Duration,
@@ -44,6 +47,7 @@ pub(crate) struct Run {
     pub budget: Budget,
     pub console: Console,
     pub system: System,
+    pub profiler: Option<Box<Profiler>>,
     /// `None` for an expression, which has no files whatever the guest's allowlist did.
     transaction: Option<Transaction>,
     account: Account,
@@ -57,7 +61,7 @@ impl Run {
             transaction.set_clock(system.wall_clock());
         }
         let budget = Budget::new(sandbox.policy(), history.scope, &history.spent, cancellation);
-        Self { budget, console: Console::default(), system, transaction, account: Account::default() }
+        Self { budget, console: Console::default(), system, profiler: None, transaction, account: Account::default() }
     }
 
     pub fn with_files<T>(
@@ -92,6 +96,7 @@ impl Run {
         history.spent.add(usage);
         history.uptime = self.system.uptime();
         history.runs += 1;
+        history.profiler = self.profiler;
         let (stdout, stderr) = self.console.into_output();
         let complete =
             |outcome: Outcome| if outcome.replayed { outcome } else { Outcome { stdout, stderr, usage, ..outcome } };

@@ -19,6 +19,7 @@ pub mod bindings {
 pub use bindings::fuelbox::sandbox::budget::Limit;
 pub use bindings::fuelbox::sandbox::console::Channel;
 pub use bindings::fuelbox::sandbox::files::{Access, Entry, EntryKind, Failure, Handle, Metadata};
+pub use bindings::fuelbox::sandbox::profiler::{Event, Phase};
 pub use bindings::fuelbox::sandbox::runs::{
     Batch, Completion, Exception, Expression, Limits, Program, RowFailure, Success,
 };
@@ -48,6 +49,11 @@ pub trait Host {
     fn remove_file(&self, path: &str) -> Result<(), Failure>;
     fn remove_directory(&self, path: &str) -> Result<(), Failure>;
     fn rename(&self, source: &str, destination: &str) -> Result<(), Failure>;
+
+    // The profiler's imports, which mean nothing where there is no fuel.
+    fn enter_phase(&self, _phase: Phase) {}
+    fn declare(&self, _functions: &[(String, u32)], _places: &[(u32, u32)]) {}
+    fn mark(&self, _event: Event, _depth: u32, _place: u32) {}
 
     /// Called after each cycle collection, so that the allocator can pace the next by what survived.
     fn collected(&self) {}

@@ -17,6 +17,7 @@ mod tree;
 mod unparse;
 
 pub use error::{CompileError, SyntaxKind};
+pub use generate::marks::{Places, add_marks};
 pub use stored::{load, store};
 
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::bytecode::{
-    Body, Child, Code, CodeKind, Comparison, Constant, Conversion, Delegation, Handler, Intrinsic, Op, Parameters, Reg,
+    Body, Child, Code, CodeKind, Comparison, Constant, Conversion, Delegation, Handler, Intrinsic, Mark, Op, Parameters, Reg,
     Region, ScopeKind, Span, Storage, Variable,
 };
 
@@ -223,6 +223,7 @@ enums! {
     Comparison { Lt Le Eq Ne Gt Ge }
     Conversion { None Str Repr Ascii }
     Delegation { YieldFrom Await }
+    Mark { Call Line Leave }
     Constant {
         None Ellipsis Bool(value) Int(value) BigInt { digits radix } Float(value) Imaginary(value)
         Str(text) Bytes(bytes) Tuple(items) FrozenSet(items)
@@ -263,5 +264,6 @@ enums! {
         Call { count dst base keywords } LoadMethod { base obj site } CallMethod { count dst base keywords }
         CallSpread { dst base } Return { src } ReturnNone Yield { dst src } GetDelegate { delegation dst src }
         Delegate { dst iter } Raise { src } RaiseFrom { src cause } RaiseHandled Reraise { src }
+        Mark { mark place }
     }
 }

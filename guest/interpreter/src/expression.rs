@@ -2,21 +2,35 @@
 
 use fuelbox_compile::Mode;
 use fuelbox_runtime::builtins::builtins;
-use fuelbox_runtime::host::{Completion, Expression};
+use fuelbox_runtime::host::{Completion, Expression, Phase};
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::function::Function;
-use fuelbox_runtime::vm::{Source, compile};
+use fuelbox_runtime::vm::{Source, compile, profiler};
 
 use crate::{completion, values};
 
 pub fn evaluate(expression: Expression) -> Completion {
-    let Expression { source, inputs, functions, limits } = expression;
+    let Expression { source, inputs, functions, profiled, limits } = expression;
+    if profiled {
+        profiler::start();
+    }
     limits::apply(&limits);
+    profiler::enter(Phase::Compile);
     let result = match compile(Source::new("<expression>".into(), source), Mode::Expression { functions: &functions }) {
         Ok(Err(reason)) => return Completion::Disallowed(reason),
-        Ok(Ok(code)) => globals(&inputs, &functions).and_then(|globals| Function::top_level(code, globals).call(&[])),
+        Ok(Ok(code)) => {
+            profiler::enter(Phase::StartUp);
+            globals(&inputs, &functions).and_then(|globals| {
+                let function = Function::top_level(code, globals);
+                profiler::enter(Phase::Run);
+                let result = function.call(&[]);
+                profiler::enter(Phase::Finish);
+                result
+            })
+        }
         Err(raised) => Err(raised),
     };
+    profiler::enter(Phase::Finish);
     completion::of(result, &limits)
 }
 

@@ -4,18 +4,23 @@ use fuelbox_compile::Mode;
 use fuelbox_compile::bytecode::CodeKind;
 use fuelbox_runtime::builtins::sys;
 use fuelbox_runtime::heap::collector;
-use fuelbox_runtime::host::{Completion, Program};
+use fuelbox_runtime::host::{Completion, Phase, Program};
 use fuelbox_runtime::import::{import, modules};
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::process;
 use fuelbox_runtime::types::function::Function;
-use fuelbox_runtime::vm::Code;
+use fuelbox_runtime::vm::{Code, profiler};
 
 use crate::{completion, values};
 
 pub fn run(program: Program) -> Completion {
+    if program.profiled {
+        profiler::start();
+    }
     limits::apply(&program.limits);
-    let mut completion = completion::of(execute(&program), &program.limits);
+    let result = execute(&program);
+    profiler::enter(Phase::Finish);
+    let mut completion = completion::of(result, &program.limits);
     if !program.in_session && collector::may_have_finalisers() {
         modules().remove_name(name!("__main__"));
         collector::collect();
@@ -37,11 +42,13 @@ fn execute(program: &Program) -> PyResult {
     );
     values::decode_inputs(&program.inputs)?.items().try_for_each(|(name, value)| globals.set(name, value))?;
 
+    profiler::enter(Phase::Compile);
     let code = Code::compile(&program.file_name, &program.source, Mode::Program)?;
     if let Some(doc) = &code.doc {
         globals.set_name(name!("__doc__"), doc.as_str().into_value());
     }
     let awaits = code.kind == CodeKind::Coroutine;
+    profiler::enter(Phase::Run);
     let result = Function::top_level(code, globals).call(&[])?;
     if awaits { import("asyncio")?.call_method(name!("run"), &[result]) } else { Ok(result) }
 }

@@ -41,6 +41,7 @@ pub fn initialise(host: &'static dyn Host) {
         source: "[round(sum([1.5, 2]) / len('ab'), 2), min(1, 2), max((1, 2)), abs(-1), {'a': None}['a']]".into(),
         inputs: crate::values::EMPTY_DICT.into(),
         functions: ["sum", "len", "min", "max", "round", "abs"].map(String::from).into(),
+        profiled: false,
         limits: Limits { memory: 1 << 28, nesting: 200, recursion: 1000, result_size: 1 << 20 },
     };
     assert!(matches!(crate::evaluate(warm_up), Completion::Returned(_)));

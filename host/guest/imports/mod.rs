@@ -1,6 +1,7 @@
 //! Everything that the guest can call.
 
 mod files;
+mod profiler;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     link_system(&mut linker)?;
     link_endings(&mut linker)?;
     files::link(&mut linker)?;
+    profiler::link(&mut linker)?;
     Ok(linker)
 }
 

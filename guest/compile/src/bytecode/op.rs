@@ -64,6 +64,15 @@ pub enum Conversion {
     Ascii,
 }
 
+/// What the frame does at an [`Op::Mark`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Call,
+    Line,
+    /// It returns or yields.
+    Leave,
+}
+
 /// The construct that hands control to another iterator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delegation {
@@ -236,6 +245,9 @@ pub enum Op {
     RaiseHandled,
     /// Lets a caught exception go on its way, with no new context or traceback entry. Consumes `src`.
     Reraise { src: Reg },
+
+    /// Reports to the profiler. Only [`add_marks`](crate::add_marks) emits it.
+    Mark { mark: Mark, place: u32 },
 }
 
 const _: () = assert!(size_of::<Op>() == 8);

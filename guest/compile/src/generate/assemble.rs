@@ -145,6 +145,13 @@ fn with_offset(mut op: Op, value: i32) -> Option<Op> {
     Some(op)
 }
 
+pub fn offset_of(mut op: Op) -> Option<i32> {
+    Some(match jump_fields(&mut op)?.1 {
+        Offset::Short(offset) => (*offset).into(),
+        Offset::Long(offset) => *offset,
+    })
+}
+
 enum Offset<'a> {
     Short(&'a mut i16),
     Long(&'a mut i32),

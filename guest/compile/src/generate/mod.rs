@@ -17,6 +17,7 @@ mod expression;
 mod f_string;
 mod generics;
 mod loops;
+pub mod marks;
 mod names;
 mod operator;
 mod pattern;

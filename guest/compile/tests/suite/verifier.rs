@@ -94,6 +94,7 @@ fn effects(op: Op, code: &Code) -> Effects {
         Delegate { dst, iter } => Effects { unbinds: one(iter), ..uses(&[dst, iter], &[dst]) },
         Return { src } | Raise { src } | Reraise { src } => Effects { ends: true, ..uses(&[src], &[]) },
         RaiseFrom { src, cause } => Effects { ends: true, ..uses(&[src, cause], &[]) },
+        Op::Mark { .. } => uses(&[], &[]),
         ReturnNone | RaiseHandled => Effects { ends: true, ..uses(&[], &[]) },
     }
 }

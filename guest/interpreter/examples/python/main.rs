@@ -33,6 +33,7 @@ fn run() -> ExitCode {
         arguments,
         environment: Vec::new(),
         working_directory: env::current_dir().expect("there is a working directory").display().to_string(),
+        profiled: false,
         in_session: false,
         limits: Limits { memory: 256 << 20, nesting: 200, recursion: 1000, result_size: 4 << 20 },
     });

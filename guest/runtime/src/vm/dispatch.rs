@@ -309,7 +309,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::ReturnNone => break 'result Value::NONE,
 
                     Op::Yield { src, .. } => suspend!(State::Suspended, f.get(src).clone()),
-                    Op::Delegate { dst, iter } => match out!(generator::send(f.get(iter), f.take(dst))) {
+                    Op::Delegate { dst, iter } => match out!(super::profiler::delegate(f, f.get(iter), f.take(dst))) {
                         Step::Yielded(value) => suspend!(State::Delegating, value),
                         Step::Returned(value) => generator::end_delegation(f, dst, iter, value),
                     },

@@ -132,6 +132,7 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             return Err(unwind::reraise(exception));
         }
         Op::Reraise { src } => return Err(unwind::reraise(Exception::from_raised(&f.take(src))?)),
+        Op::Mark { mark, place } => super::profiler::mark(mark, place),
         _ => unreachable!("the dispatch loop runs the rest"),
     }
     Ok(())

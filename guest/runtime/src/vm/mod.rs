@@ -15,6 +15,7 @@ mod instructions;
 mod intrinsics;
 mod loops;
 mod patterns;
+pub mod profiler;
 mod sites;
 mod source;
 mod unwind;

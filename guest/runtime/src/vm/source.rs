@@ -79,7 +79,12 @@ impl Source {
 /// The code, or the reason why the expression profile refuses it.
 pub fn compile(source: Rc<Source>, mode: Mode<'_>) -> PyResult<Result<Ref<Code>, String>> {
     match fuelbox_compile::compile(&source.text, &Options { mode, max_nesting: LIMITS.nesting.get() }) {
-        Ok(code) => Ok(Ok(Code::link(code, source)?)),
+        Ok(mut code) => {
+            if matches!(mode, Mode::Program) {
+                super::profiler::prepare(&mut code, &source)?;
+            }
+            Ok(Ok(Code::link(code, source)?))
+        }
         Err(CompileError::Disallowed(reason)) => Ok(Err(reason)),
         Err(CompileError::TooDeep) => host().exceed(Limit::Nesting),
         Err(CompileError::Syntax { kind, message, start, end }) => Err(source.syntax_error(kind, message, start, end)),

@@ -38,6 +38,7 @@ pub(super) fn unwind(raised: Raised) -> PyResult<Frame> {
         }
         let exit = frame.exit();
         exception = hide_stop(exception, frame.code().kind);
+        super::profiler::unwinding();
         frame.leave();
         generator::finish(frame);
         if exit == Exit::Native {

@@ -1,0 +1,103 @@
+//! Tells the host where a profiled run is. The host reads the fuel.
+//!
+//! Each kind of report takes the same path every time. The host learns what that costs from two in a row,
+//! and leaves it out of its figures.
+
+use std::cell::Cell;
+
+use fuelbox_compile::bytecode::{self, Mark, Op};
+
+use super::frame::Frame;
+use super::generator::{self, Step};
+use super::{Code, Source};
+use crate::host::{Event, Phase, host};
+use crate::prelude::*;
+use crate::types::function::Function;
+
+static IS_ON: Global<Cell<bool>> = Global::new(Cell::new(false));
+
+/// Profiles the rest of this instance's life.
+#[cold]
+pub fn start() {
+    IS_ON.set(true);
+    enter(Phase::Calibration);
+    enter(Phase::Calibration);
+    enter(Phase::StartUp);
+}
+
+#[inline(always)]
+pub fn enter(phase: Phase) {
+    if IS_ON.get() {
+        report_phase(phase);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn report_phase(phase: Phase) {
+    host().enter_phase(phase);
+}
+
+/// Adds marks to a program that has just been compiled, if it is being profiled.
+pub(super) fn prepare(code: &mut bytecode::Code, source: &Source) -> PyResult<()> {
+    if IS_ON.get() {
+        enter(Phase::Calibration);
+        let places = fuelbox_compile::add_marks(code, &|offset| source.line(offset) as u32);
+        host().declare(&places.functions, &places.lines);
+        calibrate()?;
+        enter(Phase::Compile);
+    }
+    Ok(())
+}
+
+fn calibrate() -> PyResult<()> {
+    report(Event::Suspend, 0);
+    report(Event::Suspend, 0);
+    let marks = [Mark::Call, Mark::Call, Mark::Line, Mark::Leave].map(|mark| Op::Mark { mark, place: 0 });
+    let code = bytecode::Code { ops: [&marks[..], &[Op::ReturnNone]].concat(), ..Default::default() };
+    let code = Code::link(code, Source::new(String::new(), String::new()))?;
+    Function::top_level(code, Dict::new()).call(&[]).map(drop)
+}
+
+#[inline(never)]
+pub(super) fn mark(mark: Mark, place: u32) {
+    let event = match mark {
+        Mark::Call => Event::Call,
+        Mark::Line => Event::Line,
+        Mark::Leave => Event::Leave,
+    };
+    report(event, place);
+}
+
+#[inline(never)]
+fn report(event: Event, place: u32) {
+    host().mark(event, limits::recursion_depth(), place);
+}
+
+/// An exception is taking the running frame off the stack.
+#[inline(always)]
+pub(super) fn unwinding() {
+    if IS_ON.get() {
+        report(Event::Suspend, 0);
+    }
+}
+
+/// One step of a delegation, which suspends and resumes its frame without passing a mark.
+#[inline(always)]
+pub(super) fn delegate(f: Frame, iterator: &Value, sent: Value) -> PyResult<Step> {
+    if IS_ON.get() { delegate_and_report(f, iterator, sent) } else { generator::send(iterator, sent) }
+}
+
+#[cold]
+#[inline(never)]
+fn delegate_and_report(f: Frame, iterator: &Value, sent: Value) -> PyResult<Step> {
+    let mut pc = f.pc();
+    pc.jump(-1);
+    let Op::Mark { place, .. } = *pc.previous() else { return generator::send(iterator, sent) };
+    report(Event::Resume, place);
+    let step = generator::send(iterator, sent);
+    if let Ok(Step::Yielded(_)) = step {
+        report(Event::Suspend, place);
+    }
+    step
+}

@@ -1,0 +1,67 @@
+//! Where fuel goes.
+
+mod profiler;
+mod results;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use profiler::Profiler;
+pub use results::{Cost, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};
+
+use crate::run::{self, History, Interpreter};
+use crate::{Error, Request, Sandbox};
+
+impl Sandbox {
+    /// Evaluates an expression, and says what each phase cost. It is evaluated twice: as usual, and with the meter read
+    /// between the phases.
+    ///
+    /// ```
+    /// # let sandbox = fuelbox::Sandbox::new(fuelbox::Policy::default())?;
+    /// let (short, long) = (sandbox.cost("sum([1] * 10)")?, sandbox.cost("sum([1] * 10_000)")?);
+    /// assert!(long.phases.run > 10 * short.phases.run);
+    /// assert_eq!(long.phases.total(), sandbox.eval("sum([1] * 10_000)")?.usage.fuel);
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn cost(&self, expression: impl Into<Request>) -> Result<Cost, Error> {
+        let request = expression.into();
+        let again =
+            Request { inputs: request.inputs.clone(), cancellation: request.cancellation.clone(), ..Request::new(&request.source) };
+        let measured = self.profile_as(run::Profile::Expression, request)?.outside;
+        let outcome = self.eval(again)?;
+        // Start-up is the rest of the ordinary run. A limit stops the two runs at different points.
+        let mut left = outcome.usage.fuel;
+        let [compile, run, finish] = [measured.compile, measured.run, measured.finish].map(|fuel| {
+            let share = fuel.min(left);
+            left -= share;
+            share
+        });
+        Ok(Cost { outcome, phases: Phases { startup: left, compile, run, finish } })
+    }
+
+    /// Runs a program once, as [`run`](Self::run) does, and shares its fuel out among its lines and functions.
+    ///
+    /// ```
+    /// # let sandbox = fuelbox::Sandbox::new(fuelbox::Policy::default())?;
+    /// let profile = sandbox.profile("def work():\n    return sum(range(10_000))\nwork()")?;
+    /// assert!(profile.lines[1] > 10 * profile.lines[2]);
+    /// assert_eq!((profile.functions[1].name.as_str(), profile.functions[1].calls), ("work", 1));
+    /// assert_eq!(profile.lines.iter().sum::<u64>() + profile.outside.total(), profile.fuel);
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn profile(&self, program: impl Into<Request>) -> Result<Profile, Error> {
+        self.profile_as(run::Profile::Program, program.into())
+    }
+
+    fn profile_as(&self, kind: run::Profile, request: Request) -> Result<Profile, Error> {
+        if request.key.is_some() {
+            return Err(Error::input("a run that is measured takes no key, since a replay would measure nothing"));
+        }
+        let lines = if request.source.len() as u64 > self.policy().limits.source { 0 } else { request.source.lines().count() };
+        let mut history = History::default();
+        history.profiler = Some(Box::new(Profiler::new(lines)));
+        let outcome =
+            pollster::block_on(Box::pin(run::execute(self, kind, request, &mut history, &mut Interpreter::default())))?;
+        let profiler = history.profiler.ok_or_else(|| Error::internal("the run lost its profiler"))?;
+        Ok(profiler.finish(outcome))
+    }
+}
