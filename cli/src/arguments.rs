@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 
 use crate::commands::changes::Changes;
+use crate::commands::cost::Cost;
 use crate::options::Options;
 
 const KEY_HELP: &str = "Make it safe to retry: for seven days, a success under this key is replayed, not repeated";
@@ -31,6 +32,8 @@ pub enum Command {
     Call(Call),
     /// Start a session whose variables last, even when a run hits a limit
     Repl(Repl),
+    /// Measure the fuel of expressions, or of each line and function of a program
+    Cost(Cost),
     /// List, read, apply or discard what runs on a --review mount have left
     Changes(Changes),
     /// Print what these flags and policy file open at each boundary, and warn of risky combinations
@@ -44,6 +47,7 @@ impl Command {
             | Self::Run(Run { options, .. })
             | Self::Call(Call { options, .. })
             | Self::Repl(Repl { options, .. })
+            | Self::Cost(Cost { options, .. })
             | Self::Policy(Policy { options }) => Some(options),
             Self::Changes(_) => None,
         }

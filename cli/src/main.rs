@@ -31,6 +31,7 @@ fn dispatch() -> Exit {
         Command::Run(arguments) => commands::code::run(arguments),
         Command::Call(arguments) => commands::call::call(arguments),
         Command::Repl(arguments) => commands::repl::repl(arguments),
+        Command::Cost(arguments) => commands::cost::cost(arguments),
         Command::Changes(arguments) => commands::changes::changes(arguments),
         Command::Policy(arguments) => commands::policy::policy(arguments),
     };

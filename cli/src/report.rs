@@ -14,6 +14,11 @@ pub fn outcome(outcome: &Outcome, json: bool) -> Result<Exit> {
     if json {
         terminal::output_line(&serde_json::to_string(outcome)?);
     }
+    ending(outcome, json)
+}
+
+/// The part of [`outcome`] that goes to standard error.
+pub fn ending(outcome: &Outcome, json: bool) -> Result<Exit> {
     if !json {
         note_effects(outcome);
     }

@@ -24,8 +24,11 @@ impl Sandbox {
     /// ```
     pub fn cost(&self, expression: impl Into<Request>) -> Result<Cost, Error> {
         let request = expression.into();
-        let again =
-            Request { inputs: request.inputs.clone(), cancellation: request.cancellation.clone(), ..Request::new(&request.source) };
+        let again = Request {
+            inputs: request.inputs.clone(),
+            cancellation: request.cancellation.clone(),
+            ..Request::new(&request.source)
+        };
         let measured = self.profile_as(run::Profile::Expression, request)?.outside;
         let outcome = self.eval(again)?;
         // Start-up is the rest of the ordinary run. A limit stops the two runs at different points.
@@ -56,7 +59,8 @@ impl Sandbox {
         if request.key.is_some() {
             return Err(Error::input("a run that is measured takes no key, since a replay would measure nothing"));
         }
-        let lines = if request.source.len() as u64 > self.policy().limits.source { 0 } else { request.source.lines().count() };
+        let lines =
+            if request.source.len() as u64 > self.policy().limits.source { 0 } else { request.source.lines().count() };
         let mut history = History::default();
         history.profiler = Some(Box::new(Profiler::new(lines)));
         let outcome =

@@ -84,7 +84,12 @@ impl Profiler {
         self.phase = phase;
     }
 
-    pub fn declare(&mut self, budget: &mut Budget, functions: Vec<(String, u32)>, places: Vec<(u32, u32)>) -> Result<(), Stop> {
+    pub fn declare(
+        &mut self,
+        budget: &mut Budget,
+        functions: Vec<(String, u32)>,
+        places: Vec<(u32, u32)>,
+    ) -> Result<(), Stop> {
         if !self.functions.is_empty() || places.iter().any(|&(function, _)| function as usize >= functions.len()) {
             return Err(malformed());
         }
@@ -100,7 +105,10 @@ impl Profiler {
     }
 
     pub fn mark(&mut self, budget: &mut Budget, event: Event, depth: u32, place: u32) -> Result<(), Stop> {
-        self.read(budget, if matches!(event, Event::Resume | Event::Suspend) { Report::Interpreter } else { Report::Instruction });
+        self.read(
+            budget,
+            if matches!(event, Event::Resume | Event::Suspend) { Report::Interpreter } else { Report::Instruction },
+        );
         if self.phase == Phase::Calibration {
             return Ok(());
         }

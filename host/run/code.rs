@@ -148,7 +148,13 @@ fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool, 
         result_size: policy.limits.output,
     };
     if profile == Profile::Expression {
-        return Ok(Job::Evaluate(guest::Expression { source, inputs, functions: policy.functions.clone(), profiled, limits }));
+        return Ok(Job::Evaluate(guest::Expression {
+            source,
+            inputs,
+            functions: policy.functions.clone(),
+            profiled,
+            limits,
+        }));
     }
     if arguments.is_empty() {
         arguments.push(file_name.clone().unwrap_or_else(|| "-c".into()));

@@ -3,6 +3,7 @@
 mod audit;
 mod budget;
 mod commands;
+mod cost;
 mod embedding;
 mod expressions;
 mod files;

@@ -3,6 +3,7 @@
 pub mod call;
 pub mod changes;
 pub mod code;
+pub mod cost;
 mod interrupt;
 pub mod policy;
 pub mod repl;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod calls;
+mod cost;
 mod exposure;
 mod files;
 mod inputs;

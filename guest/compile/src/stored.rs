@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use crate::bytecode::{
-    Body, Child, Code, CodeKind, Comparison, Constant, Conversion, Delegation, Handler, Intrinsic, Mark, Op, Parameters, Reg,
-    Region, ScopeKind, Span, Storage, Variable,
+    Body, Child, Code, CodeKind, Comparison, Constant, Conversion, Delegation, Handler, Intrinsic, Mark, Op,
+    Parameters, Reg, Region, ScopeKind, Span, Storage, Variable,
 };
 
 pub fn store(code: &Code) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! The host, as the component's imports reach it.
 
-use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, system};
-use fuelbox_boundary::{Access, Channel, Entry, Failure, Handle, Host, Limit, Metadata};
+use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, profiler, system};
+use fuelbox_boundary::{Access, Channel, Entry, Event, Failure, Handle, Host, Limit, Metadata, Phase};
 
 pub struct Imports;
 
@@ -22,6 +22,9 @@ impl Host for Imports {
         system::monotonic_clock() -> u64;
         system::sleep(nanoseconds: u64);
         system::entropy(length: u32) -> Vec<u8>;
+        profiler::enter_phase(phase: Phase);
+        profiler::declare(functions: &[(String, u32)], places: &[(u32, u32)]);
+        profiler::mark(event: Event, depth: u32, place: u32);
         files::open(path: &str, access: Access) -> Result<Handle, Failure>;
         files::read_at(file: Handle, offset: u64, limit: u32) -> Result<Vec<u8>, Failure>;
         files::write_at(file: Handle, offset: Option<u64>, bytes: &[u8]) -> Result<u64, Failure>;

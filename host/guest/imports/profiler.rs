@@ -23,7 +23,10 @@ pub(super) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
     })
 }
 
-fn serve(store: &mut Store<'_>, call: impl FnOnce(&mut Profiler, &mut Budget) -> Result<(), Stop>) -> wasmtime::Result<()> {
+fn serve(
+    store: &mut Store<'_>,
+    call: impl FnOnce(&mut Profiler, &mut Budget) -> Result<(), Stop>,
+) -> wasmtime::Result<()> {
     let tank = store.get_fuel()?;
     let run = store.data_mut().run();
     run.budget.observe_tank(tank);

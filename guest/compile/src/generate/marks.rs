@@ -41,7 +41,9 @@ fn mark(code: &mut Code, line_of: &dyn Fn(u32) -> u32, places: &mut Places) {
     let mut lines: Vec<u32> = code.spans.iter().map(|span| line_of(span.start)).collect();
     // To append to a string in place, the VM looks at the store that follows an addition.
     for index in 1..lines.len() {
-        if let [Op::Add { .. }, Op::StoreGlobal { .. } | Op::StoreCell { .. } | Op::SetAttr { .. }] = code.ops[index - 1..=index] {
+        if let [Op::Add { .. }, Op::StoreGlobal { .. } | Op::StoreCell { .. } | Op::SetAttr { .. }] =
+            code.ops[index - 1..=index]
+        {
             lines[index] = lines[index - 1];
         }
     }
