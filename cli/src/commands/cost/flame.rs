@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use fuelbox::{FunctionFuel, Profile};
+use inferno::flamegraph::color::{BackgroundColor, BasicPalette, Color, Palette};
 use inferno::flamegraph::{self, Options, TextTruncateDirection};
 
 use super::annotation;
@@ -23,6 +24,8 @@ pub fn render(profile: &Profile, file_name: &str) -> Result<String> {
     let mut options = Options::default();
     options.title = format!("{}: {} fuel", brief(file_name), grouped(profile.fuel));
     options.count_name = "fuel".into();
+    options.colors = Palette::Basic(BasicPalette::Aqua);
+    options.bgcolors = Some(BackgroundColor::Flat(Color::new(255, 255, 255)));
     options.deterministic = true;
     options.image_width = Some(900);
     options.frame_height = 22;
