@@ -60,7 +60,8 @@ fn main_module(program: &Program) -> Ref<Module> {
     }
     process::set_working_directory(program.working_directory.clone());
     let module = Module::named("__main__");
-    module.globals.set_name(name!("__package__"), Value::NONE);
+    ["__package__", "__loader__", "__spec__"].into_iter().for_each(|name| module.define(name, ()));
+    module.define("__builtins__", import("builtins").ok());
     if !program.file_name.starts_with('<') {
         module.globals.set_name(name!("__file__"), program.file_name.as_str().into_value());
     }

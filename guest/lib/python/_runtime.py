@@ -17,6 +17,16 @@ async def next_or_default(step: Awaitable[Any], default: Any) -> Any:
         return default
 
 
+def report_ignored(finalised: Any, error: BaseException) -> None:
+    """Prints an exception that a finaliser raised."""
+    import traceback
+
+    finaliser = type(finalised).__del__
+    source = finaliser if hasattr(finaliser, "__code__") else finalised
+    print(f"Exception ignored in: {source!r}", file=sys.stderr)
+    traceback.print_exception(error, chain=False)
+
+
 def _record(name: str, **fields: Any) -> Any:
     """A tuple whose items are also attributes."""
 
@@ -68,6 +78,18 @@ def sys_attribute(name: str) -> Any:
         )
     if name == "hash_info":
         return _record(name, width=64, modulus=2**61 - 1, inf=314159, nan=0, imag=1000003)
+    if name == "int_info":
+        return _record(
+            name, bits_per_digit=30, sizeof_digit=4, default_max_str_digits=4300, str_digits_check_threshold=640
+        )
+    if name == "flags":
+        unset = "debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment"
+        unset += " verbose bytes_warning quiet hash_randomization isolated"
+        return _record(name, **dict.fromkeys(unset.split(), 0), dev_mode=False, utf8_mode=1, safe_path=False)
+    if name == "warnoptions":
+        return []
+    if name == "dont_write_bytecode":
+        return True
     if name == "stdlib_module_names":
         return frozenset(vars(sys)["_library_names"]())
     raise AttributeError(f"module 'sys' has no attribute '{name}'")

@@ -59,7 +59,11 @@ def _state_of(original: Any) -> Any:
     return (attributes, slots) if slots else attributes
 
 
-def _allocate(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+def _allocate(cls: Any, *args: Any) -> Any:
+    return cls.__new__(cls, *args)
+
+
+def _allocate_with_keywords(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     return cls.__new__(cls, *args, **kwargs)
 
 
@@ -86,13 +90,19 @@ def _constructor_arguments(original: Any) -> tuple[tuple[Any, ...], dict[str, An
 
 def _recipe(original: Any) -> Any:
     """How to rebuild an object, in the form that `__reduce__` returns."""
-    from _collections import defaultdict, deque
-
     cls = type(original)
     if custom := _own(cls, "__reduce_ex__"):
         return custom(original, 4)
     if custom := _own(cls, "__reduce__"):
         return custom(original)
+    return _default_recipe(original)
+
+
+def _default_recipe(original: Any) -> Any:
+    """`object.__reduce__`."""
+    from _collections import defaultdict, deque
+
+    cls = type(original)
     if cls is slice:
         return cls, (original.start, original.stop, original.step)
     if cls is _BoundMethod:
@@ -116,7 +126,10 @@ def _recipe(original: Any) -> Any:
         return cls, (), state
     elements = iter(original) if isinstance(original, list) else None
     entries = original.items() if isinstance(original, dict) else None
-    return _allocate, (cls, *_constructor_arguments(original)), state, elements, entries
+    args, kwargs = _constructor_arguments(original)
+    if kwargs:
+        return _allocate_with_keywords, (cls, args, kwargs), state, elements, entries
+    return _allocate, (cls, *args), state, elements, entries
 
 
 def _restore(twin: Any, state: Any) -> None:

@@ -38,6 +38,7 @@ class TimerHandle(Handle):
 
 class AbstractEventLoop:
     def __init__(self) -> None:
+        self.closers: set[Any] = set()
         self._ready: list[Handle] = []
         self._timers: list[tuple[float, int, TimerHandle]] = []
         self._timers_made = 0
@@ -203,6 +204,23 @@ class AbstractEventLoop:
 
 def is_loop_running() -> bool:
     return _running is not None
+
+
+def close_in_running_loop(generator: Any) -> bool:
+    """Schedules the closing of an abandoned async generator, if there is a loop to do it."""
+    if not is_loop_running():
+        return False
+
+    async def close() -> None:
+        try:
+            await generator.aclose()
+        finally:
+            loop.closers.discard(task)
+
+    loop = get_running_loop()
+    task = loop.create_task(close())
+    loop.closers.add(task)
+    return True
 
 
 def get_running_loop() -> AbstractEventLoop:

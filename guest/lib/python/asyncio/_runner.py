@@ -37,11 +37,14 @@ class Runner:
         try:
             if leftovers := list(loop.tasks):
                 for task in leftovers:
-                    task.cancel()
+                    if task not in loop.closers:
+                        task.cancel()
                 loop.run_until_complete(gather(*leftovers, return_exceptions=True))
                 loop.unseen_failures.update(
                     {task: None for task in leftovers if not task.cancelled() and task.exception()}
                 )
+            while loop.closers & set(loop.tasks):
+                loop.run_until_complete(gather(*loop.closers, return_exceptions=True))
         finally:
             loop.close()
 

@@ -69,8 +69,8 @@ def _suggestion(error: Any, frame: Any) -> str | None:
         return None
     if "self" in variables and hasattr(variables["self"], typed):
         return "self." + typed
-    local_names = variables if hasattr(frame, "f_locals") else frame.f_code.co_varnames
-    return _nearest(typed, [*local_names, *frame.f_globals, *vars(builtins)])
+    # A finished frame has let go of its variables, so their names come from its code.
+    return _nearest(typed, [*frame.f_code.co_varnames, *frame.f_globals, *vars(builtins)])
 
 
 def hint_for(error: BaseException | None, tb: Any) -> str:

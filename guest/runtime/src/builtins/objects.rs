@@ -68,7 +68,13 @@ impl ObjectFunctions {
 
     fn aiter(iterable: &Value) -> PyResult {
         let iterator = iterable.call_special(name!("__aiter__"), &[])?;
-        iterator.ok_or_else(|| error!(TypeError, "'{}' object is not an async iterable", iterable.type_name()))
+        let Some(iterator) = iterator else {
+            bail!(TypeError, "'{}' object is not an async iterable", iterable.type_name());
+        };
+        if iterator.class().lookup(name!("__anext__")).is_none() {
+            bail!(TypeError, "aiter() returned not an async iterator of type '{}'", iterator.type_name());
+        }
+        Ok(iterator)
     }
 
     fn anext(iterator: &Value, default: Maybe<Value>) -> PyResult {

@@ -141,10 +141,14 @@ fn run_finalisers() {
 pub fn collect() -> usize {
     let mut garbage = find_garbage();
     let wants_finalising = |object: &&Value| object.header().is_some_and(Header::needs_finalising);
-    if garbage.iter().any(|object| wants_finalising(&object)) {
+    let mut is_first_pass = true;
+    while garbage.iter().any(|object| wants_finalising(&object)) {
         garbage.iter().filter(wants_finalising).cloned().for_each(finalise_later);
         drop(garbage);
-        run_finalisers();
+        // What the finalisers themselves leave behind waits whole in the queue, so this ends.
+        if std::mem::take(&mut is_first_pass) {
+            run_finalisers();
+        }
         // A finaliser may have made some of them reachable again.
         garbage = find_garbage();
     }

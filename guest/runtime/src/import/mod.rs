@@ -73,7 +73,10 @@ fn execute(name: &str, code: Option<Ref<Code>>, file: Option<&str>, folders: Opt
 }
 
 fn not_found(name: &str) -> Raised {
-    let raised = error!(ModuleNotFoundError, "No module named '{name}'");
+    let is_plain = |parent: &&str| loaded(parent).is_some_and(|parent| parent.own_attr(name!("__path__")).is_none());
+    let parent = name.rsplit_once('.').map(|(parent, _)| parent).filter(is_plain);
+    let reason = parent.map(|parent| format!("; '{parent}' is not a package")).unwrap_or_default();
+    let raised = error!(ModuleNotFoundError, "No module named '{name}'{reason}");
     let exception = raised.peek();
     exception.set_detail("name", name);
     exception.set_detail("msg", exception.args().first());

@@ -54,7 +54,7 @@ impl Signature {
         for (name, value) in args.keywords().filter(|_| !self.takes_keywords) {
             let name = name.as_str().unwrap_or_default();
             let Some(index) = (self.first_named..slots.len()).find(|&index| self.parameters[index] == name) else {
-                bail!(TypeError, "{}() got an unexpected keyword argument '{name}'", self.short_name());
+                return Err(self.unexpected_keyword(name));
             };
             if slots[index].replace(value).is_some() {
                 let (function, position) = (self.short_name(), self.position(index));
@@ -64,6 +64,9 @@ impl Signature {
         match (0..slots.len()).find(|&index| slots[index].is_none() && self.required >> index & 1 == 1) {
             None => Ok(()),
             Some(index) if index < self.first_named => Err(self.wrong_count(given.len())),
+            Some(_) if self.owner == "enumerate" => {
+                bail!(TypeError, "enumerate() missing required argument 'iterable'")
+            }
             Some(index) => {
                 let (function, name, position) = (self.short_name(), self.parameters[index], self.position(index));
                 bail!(TypeError, "{function}() missing required argument '{name}' (pos {position})")
@@ -77,6 +80,22 @@ impl Signature {
 
     fn is_constructor(&self) -> bool {
         matches!(self.name, "__new__" | "__init__")
+    }
+
+    /// Whether CPython implements this as an operator's slot, whose errors are worded differently.
+    fn is_slot(&self) -> bool {
+        const PLAIN: &str = "ceil class_getitem complex contains copy deepcopy dir enter exit floor format getitem \
+                             getnewargs getstate length_hint reduce reduce_ex reversed round set_name setstate trunc";
+        let is_plain = PLAIN.split(' ').any(|plain| plain == self.name.trim_matches('_'));
+        self.has_receiver && self.name.starts_with("__") && !self.is_constructor() && !is_plain
+    }
+
+    #[cold]
+    fn unexpected_keyword(&self, name: &str) -> Raised {
+        let known = self.parameters[self.first_named..].iter().map(|known| known.into_value()).collect();
+        let hint = crate::import::closest_name(name, known).map(|known| format!(". Did you mean '{known}'?"));
+        let function = if self.name == "sorted" { "sort" } else { self.short_name() };
+        error!(TypeError, "{function}() got an unexpected keyword argument '{name}'{}", hint.unwrap_or_default())
     }
 
     fn short_name(&self) -> &'static str {
@@ -95,14 +114,23 @@ impl Signature {
     fn wrong_count(&self, given: usize) -> Raised {
         let receiver = usize::from(self.has_receiver);
         let Some(given) = given.checked_sub(receiver) else {
-            return error!(TypeError, "unbound method {}.{}() needs an argument", self.owner, self.name);
+            let Self { owner, name, .. } = self;
+            return match *name {
+                "__new__" => error!(TypeError, "{owner}.__new__(): not enough arguments"),
+                _ if self.is_slot() => error!(TypeError, "descriptor '{name}' of '{owner}' object needs an argument"),
+                _ => error!(TypeError, "unbound method {owner}.{name}() needs an argument"),
+            };
         };
         let name = self.short_name();
         let most = self.positional - receiver;
         let least = (self.required & ((1 << self.first_named) - 1)).count_ones() as usize - receiver;
         let count = if given < least { least } else { most };
         let (s, exact) = (plural(count), least == most && !self.takes_rest);
-        if self.first_named < self.positional && given > most {
+        if self.is_slot() && exact {
+            error!(TypeError, "expected {count} argument{s}, got {given}")
+        } else if self.is_constructor() && matches!(name, "int" | "str") {
+            error!(TypeError, "{name} expected at most {most} arguments, got {given}")
+        } else if self.first_named < self.positional && given > most {
             let positional = if self.positional < self.parameters.len() { "positional " } else { "" };
             error!(TypeError, "{name}() takes at most {most} {positional}argument{s} ({given} given)")
         } else if self.first_named < self.positional {
@@ -132,6 +160,11 @@ impl Place {
         let (name, found) = (signature.short_name(), value.type_name());
         if signature.has_receiver && index == 0 {
             let (method, owner) = (signature.name, signature.owner);
+            if method == "__new__" {
+                return error!(TypeError, "{owner}.__new__(X): X is not a type object ({found})");
+            } else if signature.is_slot() {
+                return error!(TypeError, "descriptor '{method}' requires a '{owner}' object but received a '{found}'");
+            }
             return error!(
                 TypeError,
                 "descriptor '{method}' for '{owner}' objects doesn't apply to a '{found}' object"

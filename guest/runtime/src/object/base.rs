@@ -9,7 +9,10 @@ pub struct Object;
 
 payload!(Object, OBJECT);
 
-pub static OBJECT: ClassDef = ClassDef::new::<Object>("object").methods(&[ObjectMethods::TABLE]).subclassable().setup(|class| class.define("__doc__", ()));
+pub static OBJECT: ClassDef = ClassDef::new::<Object>("object")
+    .methods(&[ObjectMethods::TABLE])
+    .subclassable()
+    .setup(|class| class.define("__doc__", ()));
 
 impl Class {
     /// Whether `object.__new__` can make an instance.
@@ -102,6 +105,9 @@ impl ObjectMethods {
     }
 
     fn __delattr__(this: &Value, name: Name) -> PyResult<()> {
+        if this.downcast::<Class>().is_some() {
+            bail!(TypeError, "can't apply this __delattr__ to {} object", this.type_name());
+        }
         generic_set(this, name, None)
     }
 
@@ -170,9 +176,17 @@ impl ObjectMethods {
         if slots.is_empty() { state.into_value() } else { tuple![state, slots] }
     }
 
+    fn __reduce__(this: &Value) -> PyResult {
+        crate::import::import("copy")?.call_method(name!("_default_recipe"), std::slice::from_ref(this))
+    }
+
+    fn __reduce_ex__(this: &Value, _protocol: i64) -> PyResult {
+        this.call_method(name!("__reduce__"), &[])
+    }
+
     #[getter]
     fn __class__(this: &Value) -> Value {
-        this.class().into_value()
+        this.visible_class().into_value()
     }
 
     #[setter]
@@ -214,7 +228,22 @@ impl InstanceDictMethods {
     }
 }
 
+#[natives("object")]
+impl WeakReferenceMethods {
+    #[getter]
+    fn __weakref__(_this: &Value) {}
+}
+
 impl Class {
+    /// Gives the class its `__weakref__` attribute, if no ancestor has one. Nothing makes weak references.
+    pub(super) fn expose_weak_references(&self) {
+        use crate::types::descriptor::NativeProperty;
+        if self.lookup(name!("__weakref__")).is_none() {
+            let getter = &WeakReferenceMethods::TABLE[0];
+            self.define("__weakref__", Ref::new(NativeProperty { owner: OBJECT.get(), getter, setter: None }));
+        }
+    }
+
     /// Gives the class its `__dict__` attribute, if it is the first in its line whose instances have one.
     pub(crate) fn expose_instance_dict(&self) {
         use crate::types::descriptor::NativeProperty;

@@ -110,7 +110,7 @@ impl Class {
     /// `type.__call__`. The first of `values` is this class.
     pub(crate) fn construct(&self, values: &[Value], names: &[Value]) -> PyResult {
         if let ([_, object], [], true) = (values, names, self.is(&TYPE)) {
-            return Ok(object.class().into_value());
+            return Ok(object.visible_class().into_value());
         }
         let new = self.lookup(name!("__new__")).unwrap_or_default();
         let instance = match new.exact::<NativeFunction>() {
@@ -140,9 +140,10 @@ pub(crate) fn finish_init(returned: &Value) -> PyResult<()> {
 pub(crate) fn finalise(object: &Value) {
     if let Err(raised) = object.call_special(name!("__del__"), &[]) {
         let exception = raised.take();
-        let message = exception.as_value().to_str().map(|text| text.to_string()).unwrap_or_default();
-        let (owner, kind) = (object.type_name(), exception.as_value().type_name());
-        let report = format!("Exception ignored in: {owner}.__del__\n{kind}: {message}\n");
-        crate::host::host().write(crate::host::Channel::Stderr, report.as_bytes());
+        let reported = crate::import::import("_runtime")
+            .and_then(|runtime| runtime.call_method(name!("report_ignored"), &[object.clone(), exception.into()]));
+        if let Err(raised) = reported {
+            drop(raised.take());
+        }
     }
 }

@@ -25,6 +25,10 @@ pub(crate) fn build_class(body: &Ref<Function>, name: &Value, args: Args<'_>) ->
         Some(prepare) => prepare.call_with_dict(vec![name.clone(), bases.to_value()], &keywords)?,
         None => Dict::new().into(),
     };
+    if namespace.class().lookup(name!("__getitem__")).is_none() {
+        let owner = metaclass.downcast::<Class>().map_or(name!("<metaclass>"), |class| class.name());
+        bail!(TypeError, "{owner}.__prepare__() must return a mapping, not {}", namespace.type_name());
+    }
     let set = |name: Name, value: Value| namespace.set_item(name.as_value(), value);
     set(name!("__module__"), body.globals.get_name(name!("__name__")).unwrap_or_else(|| name!("builtins").into()))?;
     set(name!("__qualname__"), body.code().qualified_name.as_str().into_value())?;
@@ -89,6 +93,11 @@ pub(super) fn new_class(
     let written = bases.downcast::<Tuple>().ok_or_else(|| wrong(2, "tuple", bases))?;
     let dict = namespace.downcast::<Dict>().ok_or_else(|| wrong(3, "dict", namespace))?.copy();
 
+    for base in written.iter().filter(|base| base.downcast::<Class>().is_none()) {
+        if base.get_attr_opt(name!("__mro_entries__"))?.is_some() {
+            bail!(TypeError, "type() doesn't support MRO entry resolution; use types.new_class()");
+        }
+    }
     let winner = most_derived_metaclass(metaclass, written)?;
     if !ptr::eq(winner, metaclass) && !winner.inherits(name!("__new__"), &TYPE) {
         let values = [&[winner.into_value(), name.clone(), bases.clone(), namespace.clone()], keywords.values].concat();
@@ -105,6 +114,8 @@ pub(super) fn new_class(
     let declared = dict.get_name(name!("__slots__")).map(|slots| slot_names(text, &slots)).transpose()?;
     let has_dict = declared.as_ref().is_none_or(|slots| slots.contains(&name!("__dict__")))
         || bases.iter().any(|base| base.has_dict);
+    let has_weak_references = declared.as_ref().is_none_or(|slots| slots.contains(&name!("__weakref__")))
+        && (solid.holds::<Object>() || !solid.mro().any(has_no_room_for_weak_references));
     let mut own_slots = declared.unwrap_or_default();
     own_slots.retain(|slot| !matches!(slot.as_str(), "__dict__" | "__weakref__"));
     let mut slots: Vec<Name> = Vec::new();
@@ -122,9 +133,15 @@ pub(super) fn new_class(
         }
         dict.set_name(slot, Ref::new(Member { name: slot, owner: class.name() }).into());
     }
-    adopt_namespace(&class, &dict)?;
+    adopt_namespace(&class, &dict, has_weak_references)?;
     announce(&class, &dict, keywords)?;
     Ok(class.into())
+}
+
+/// Whether CPython gives subclasses of this one no `__weakref__`.
+fn has_no_room_for_weak_references(class: &Class) -> bool {
+    class.is_builtin()
+        && matches!(class.name().as_str(), "int" | "tuple" | "bytes" | "type" | "set" | "frozenset" | "module")
 }
 
 fn checked_bases(written: &[Value]) -> PyResult<Box<[Ref<Class>]>> {
@@ -193,7 +210,7 @@ fn slot_names(class_name: &str, declared: &Value) -> PyResult<Vec<Name>> {
 }
 
 /// Makes `dict` the class's own, with the entries that Python adds, wraps or takes out.
-fn adopt_namespace(class: &Ref<Class>, dict: &Ref<Dict>) -> PyResult<()> {
+fn adopt_namespace(class: &Ref<Class>, dict: &Ref<Dict>, has_weak_references: bool) -> PyResult<()> {
     let qualified_name = match dict.remove_name(name!("__qualname__")) {
         Some(name) => match name.as_str() {
             Some(name) => Name::new(name),
@@ -213,10 +230,6 @@ fn adopt_namespace(class: &Ref<Class>, dict: &Ref<Dict>) -> PyResult<()> {
     if let Some(module) = crate::vm::current_globals().and_then(|globals| globals.get_name(name!("__name__"))) {
         set_default(name!("__module__"), module);
     }
-    set_default(name!("__doc__"), Value::NONE);
-    if dict.get_name(name!("__eq__")).is_some() {
-        set_default(name!("__hash__"), Value::NONE);
-    }
     let wrap = |name: Name, wrapper: fn(Value) -> Value| {
         if let Some(function) = dict.get_name(name).filter(|found| found.exact::<Function>().is_some()) {
             dict.set_name(name, wrapper(function));
@@ -227,6 +240,15 @@ fn adopt_namespace(class: &Ref<Class>, dict: &Ref<Dict>) -> PyResult<()> {
     wrap(name!("__class_getitem__"), ClassMethod::wrapping);
     class.dict.get_or_init(|| dict.clone());
     class.expose_instance_dict();
+    if has_weak_references {
+        class.expose_weak_references();
+    }
+    if class.own(name!("__doc__")).is_none() {
+        class.define("__doc__", ());
+    }
+    if class.own(name!("__eq__")).is_some() && class.own(name!("__hash__")).is_none() {
+        class.define("__hash__", ());
+    }
     class.has_finaliser.set(class.lookup(name!("__del__")).is_some());
     Ok(())
 }
@@ -234,7 +256,13 @@ fn adopt_namespace(class: &Ref<Class>, dict: &Ref<Dict>) -> PyResult<()> {
 /// Calls `__set_name__` and `__init_subclass__`.
 fn announce(class: &Ref<Class>, dict: &Dict, keywords: Args<'_>) -> PyResult<()> {
     for (name, value) in dict.items().collect::<Vec<_>>() {
-        value.call_special(name!("__set_name__"), &[class.to_value(), name])?;
+        if let Err(raised) = value.call_special(name!("__set_name__"), &[class.to_value(), name.clone()]) {
+            let exception = raised.take();
+            let (kind, name, owner) = (value.type_name(), name.repr()?, class.name());
+            let note = format!("Error calling __set_name__ on '{kind}' instance {name} in '{owner}'");
+            exception.as_value().call_method(name!("add_note"), &[note.into_value()])?;
+            return Err(Raised::again(exception));
+        }
     }
     if let Some(hook) = class.ancestors.iter().find_map(|ancestor| ancestor.own(name!("__init_subclass__"))) {
         bind(hook, None, class)?.call_with(keywords)?;

@@ -52,6 +52,7 @@ impl TypeMethods {
         class.check_holds::<Class>()?;
         match args.positional() {
             [name, bases, namespace] => creation::new_class(class, name, bases, namespace, args.skip(3)),
+            [_] if class.is(&TYPE) && !args.names.is_empty() => bail!(TypeError, "type() takes no keyword arguments"),
             _ if class.is(&TYPE) => bail!(TypeError, "type() takes 1 or 3 arguments"),
             given => bail!(TypeError, "type.__new__() takes exactly 3 arguments ({} given)", given.len()),
         }

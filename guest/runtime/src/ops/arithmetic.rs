@@ -89,6 +89,11 @@ pub fn in_place(op: BinaryOp, a: &Value, b: &Value) -> PyResult {
     if let Some(result) = quick(op, a, b)? {
         return Ok(result);
     }
+    if right_goes_first(op, a, b)
+        && let Some(result) = attempt(b.class().lookup(op.reflected()), b, a)?
+    {
+        return Ok(result);
+    }
     if let Some(result) = attempt(a.class().lookup(op.augmented()), a, b)? {
         return Ok(result);
     }
@@ -113,7 +118,8 @@ fn dispatch(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value>> {
     let (left, right) = (a.class(), b.class());
     let mut reflected = if std::ptr::eq(left, right) { None } else { right.lookup(op.reflected()) };
     let is_override = |method: &mut Value| {
-        right.is_subclass(left) && left.lookup(op.reflected()).is_none_or(|inherited| !inherited.is(method))
+        (right.is_subclass(left) && left.lookup(op.reflected()).is_none_or(|inherited| !inherited.is(method)))
+            || right_goes_first(op, a, b)
     };
     if let Some(result) = attempt(reflected.take_if(is_override), b, a)? {
         return Ok(Some(result));
@@ -122,6 +128,16 @@ fn dispatch(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value>> {
         None => attempt(reflected, b, a),
         result => Ok(result),
     }
+}
+
+/// A builtin sequence is concatenated or repeated only once the other operand's class has declined.
+#[inline]
+fn right_goes_first(op: BinaryOp, a: &Value, b: &Value) -> bool {
+    !b.class().is_builtin()
+        && a.is_object()
+        && a.class().is_builtin()
+        && matches!(op, BinaryOp::Add | BinaryOp::Mul)
+        && sequence_name(a).is_some()
 }
 
 /// The builtin sequence type that a value is an instance of.

@@ -23,7 +23,9 @@ fn any_of(classes: &[Value], test: impl Fn(&Value) -> PyResult<bool>) -> PyResul
 #[inline]
 fn claims_to_be(value: &Value, class: &Class) -> PyResult<bool> {
     let is_usual = |found: Value| found.exact::<NativeProperty>().is_some();
-    if value.class().is_builtin() || value.class().lookup(name!("__class__")).is_none_or(is_usual) {
+    if value.class().is_builtin() {
+        return Ok(std::ptr::eq(value.visible_class(), class));
+    } else if value.class().lookup(name!("__class__")).is_none_or(is_usual) {
         return Ok(false);
     }
     let claimed = value.get_attr_opt(name!("__class__"))?.unwrap_or_default();

@@ -103,7 +103,11 @@ impl Value {
 
     pub fn del_item(&self, key: &Self) -> PyResult<()> {
         if self.call_special(name!("__delitem__"), from_ref(key))?.is_none() {
-            let is_sequence = key.is_int() && self.class().lookup(name!("__len__")).is_some();
+            let class = self.class();
+            if !class.is_builtin() && class.lookup(name!("__setitem__")).is_some() {
+                bail!(AttributeError, "__delitem__");
+            }
+            let is_sequence = key.is_int() && (!class.is_builtin() || class.lookup(name!("__len__")).is_some());
             let verb = if is_sequence { "doesn't" } else { "does not" };
             bail!(TypeError, "'{}' object {verb} support item deletion", self.type_name());
         }

@@ -32,7 +32,7 @@ impl Property {
 
     fn name(&self) -> PyResult<Option<Value>> {
         match self.name.non_none() {
-            None => self.getter.get().get_attr_opt(name!("__name__")),
+            None => wrapped_attribute(&self.getter.get(), name!("__name__")),
             name => Ok(name),
         }
     }
@@ -45,8 +45,14 @@ fn with_accessor(this: &Ref<Property>, index: usize, accessor: Value) -> PyResul
     this.as_value().class().into_value().call(&arguments)
 }
 
+/// An attribute of what a wrapper holds, which may be another wrapper, or itself.
+pub(super) fn wrapped_attribute(wrapped: &Value, name: Name) -> PyResult<Option<Value>> {
+    let _nested = limits::nest("")?;
+    wrapped.get_attr_opt(name)
+}
+
 fn is_abstract(function: &Value) -> PyResult<bool> {
-    function.get_attr_opt(name!("__isabstractmethod__"))?.map_or(Ok(false), |flag| flag.is_true())
+    wrapped_attribute(function, name!("__isabstractmethod__"))?.map_or(Ok(false), |flag| flag.is_true())
 }
 
 #[natives("property")]
@@ -119,7 +125,7 @@ impl PropertyMethods {
     #[getter]
     fn __doc__(this: &Ref<Property>) -> PyResult<Option<Value>> {
         match (this.doc.non_none(), this.getter.non_none()) {
-            (None, Some(getter)) => getter.get_attr_opt(name!("__doc__")),
+            (None, Some(getter)) => wrapped_attribute(&getter, name!("__doc__")),
             (doc, _) => Ok(doc),
         }
     }
@@ -176,7 +182,7 @@ macro_rules! function_wrapper {
 
             #[getter]
             fn __doc__(this: &Ref<$type>) -> PyResult<Option<Value>> {
-                this.0.get().get_attr_opt(name!("__doc__"))
+                wrapped_attribute(&this.0.get(), name!("__doc__"))
             }
 
             $($methods)*
@@ -279,6 +285,11 @@ impl NativeProperty {
     }
 
     fn read_only(&self) -> Raised {
+        if matches!(self.owner.name().as_str(), "complex" | "method" | "property" | "range" | "slice" | "super")
+            || matches!(self.getter.name, "__globals__" | "__closure__")
+        {
+            return error!(AttributeError, "readonly attribute");
+        }
         error!(
             AttributeError,
             "attribute '{}' of '{}' objects is not writable",
@@ -299,9 +310,13 @@ impl NativePropertyMethods {
         Value::lend([instance, value], |both| (setter.call)(both, &[]))
     }
 
-    fn __delete__(this: &Ref<NativeProperty>, _instance: &Value) -> PyResult<()> {
+    fn __delete__(this: &Ref<NativeProperty>, instance: &Value) -> PyResult {
         this.setter.ok_or_else(|| this.read_only())?;
-        bail!(TypeError, "{} may not be deleted", this.getter.name)
+        match this.getter.name {
+            "__dict__" | "__annotations__" => Self::__set__(this, instance, Dict::new().as_value()),
+            _ if this.owner.is(&super::function::FUNCTION) => Self::__set__(this, instance, &Value::NONE),
+            name => bail!(TypeError, "{name} may not be deleted"),
+        }
     }
 
     fn __repr__(this: &Ref<NativeProperty>) -> String {

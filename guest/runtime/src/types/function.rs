@@ -102,6 +102,14 @@ impl Function {
     }
 }
 
+/// Checks a value for an attribute that takes a `T` or `None`.
+fn assignable<T: crate::Payload>(attribute: &str, value: Value) -> PyResult {
+    if !value.is_none() && value.downcast::<T>().is_none() {
+        bail!(TypeError, "{attribute} must be set to a {} object", T::definition().name);
+    }
+    Ok(value)
+}
+
 #[natives("function")]
 impl FunctionMethods {
     fn __call__(this: &Ref<Function>, args: Args) -> PyResult {
@@ -174,14 +182,16 @@ impl FunctionMethods {
     #[getter]
     fn __annotations__(this: &Ref<Function>) -> Option<Value> {
         if this.assigned(name!("__annotations__")).is_none() {
-            Self::set___annotations__(this, None);
+            this.assign(name!("__annotations__"), Dict::new().into());
         }
         this.assigned(name!("__annotations__"))
     }
 
     #[setter]
-    fn set___annotations__(this: &Ref<Function>, annotations: Option<&Ref<Dict>>) {
-        this.assign(name!("__annotations__"), annotations.cloned().unwrap_or_else(Dict::new).into());
+    fn set___annotations__(this: &Ref<Function>, annotations: Value) -> PyResult<()> {
+        let annotations = assignable::<Dict>("__annotations__", annotations)?;
+        this.assign(name!("__annotations__"), if annotations.is_none() { Dict::new().into() } else { annotations });
+        Ok(())
     }
 
     #[getter]
@@ -200,8 +210,8 @@ impl FunctionMethods {
     }
 
     #[setter]
-    fn set___defaults__(this: &Ref<Function>, defaults: Option<&Ref<Tuple>>) {
-        this.defaults.set(defaults.into_value());
+    fn set___defaults__(this: &Ref<Function>, defaults: Value) -> PyResult<()> {
+        assignable::<Tuple>("__defaults__", defaults).map(|defaults| this.defaults.set(defaults))
     }
 
     #[getter]
@@ -210,7 +220,7 @@ impl FunctionMethods {
     }
 
     #[setter]
-    fn set___kwdefaults__(this: &Ref<Function>, defaults: Option<&Ref<Dict>>) {
-        this.keyword_defaults.set(defaults.into_value());
+    fn set___kwdefaults__(this: &Ref<Function>, defaults: Value) -> PyResult<()> {
+        assignable::<Dict>("__kwdefaults__", defaults).map(|defaults| this.keyword_defaults.set(defaults))
     }
 }

@@ -127,6 +127,17 @@ impl CoroutineMethods {
 
 #[natives("async_generator")]
 impl AsyncGeneratorMethods {
+    /// Closing may have to wait, so a running event loop does it.
+    fn __del__(this: &Ref<Generator>) -> PyResult {
+        if matches!(this.state(), State::Suspended | State::Delegating)
+            && let Some(loops) = crate::import::modules().get_name(name!("asyncio._loop"))
+            && loops.call_method(name!("close_in_running_loop"), &[this.to_value()])?.is_true()?
+        {
+            return Ok(Value::NONE);
+        }
+        this.close()
+    }
+
     fn __aiter__(this: Value) -> Value {
         this
     }

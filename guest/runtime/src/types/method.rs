@@ -1,6 +1,6 @@
 //! A function bound to its first argument.
 
-use super::native_function::NativeFunction;
+use super::native_function::{NATIVE_FUNCTION, NativeFunction};
 use crate::prelude::*;
 
 #[derive(Trace)]
@@ -20,6 +20,15 @@ impl BoundMethod {
     pub fn new(function: Value, receiver: Value) -> Ref<Self> {
         let class = if function.exact::<NativeFunction>().is_some() { &NATIVE_METHOD } else { &METHOD };
         Ref::with_class(class.get(), Self { function, receiver })
+    }
+}
+
+impl Value {
+    /// What `type()` says. Python has one class for builtin functions, bound or not.
+    #[inline]
+    pub(crate) fn visible_class(&self) -> &Class {
+        let class = self.class();
+        if class.is(&NATIVE_METHOD) { NATIVE_FUNCTION.get() } else { class }
     }
 }
 
@@ -70,7 +79,7 @@ impl MethodMethods {
     }
 
     #[getter]
-    fn __doc__(this: &Ref<BoundMethod>) -> PyResult {
-        this.function.get_attr(name!("__doc__"))
+    fn __doc__(this: &Ref<BoundMethod>) -> PyResult<Option<Value>> {
+        super::descriptor::wrapped_attribute(&this.function, name!("__doc__"))
     }
 }

@@ -61,11 +61,13 @@ impl ModuleMethods {
     fn __init__(this: &Ref<Module>, #[named] name: &Ref<Str>, doc: Option<Value>) {
         this.define("__name__", name);
         this.define("__doc__", doc);
+        ["__package__", "__loader__", "__spec__"].into_iter().for_each(|name| this.define(name, ()));
     }
 
     fn __repr__(this: &Ref<Module>) -> String {
         match this.globals.get_name(name!("__file__")).as_ref().and_then(Value::as_str) {
             Some(file) => format!("<module '{}' from '{file}'>", this.name()),
+            None if this.globals.get_name(name!("__loader__")).is_some() => format!("<module '{}'>", this.name()),
             None => format!("<module '{}' (built-in)>", this.name()),
         }
     }

@@ -236,6 +236,14 @@ fn throw_into(iterator: &Value, exception: Ref<Exception>) -> PyResult<Step> {
     Err(Raised::again(exception))
 }
 
+/// The iterator that `yield from value` drives.
+pub(super) fn iterable(value: &Value) -> PyResult {
+    if value.class().is(&COROUTINE) {
+        bail!(TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
+    }
+    value.get_iter()
+}
+
 /// The iterator that `await value` drives.
 pub(crate) fn awaitable(value: &Value) -> PyResult {
     if let Some(coroutine) = value.exact::<Generator>().filter(|_| value.class().is(&COROUTINE)) {

@@ -113,7 +113,7 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             }
             f.set(dst, function.into());
         }
-        Op::GetDelegate { delegation: Delegation::YieldFrom, dst, src } => f.set(dst, f.get(src).get_iter()?),
+        Op::GetDelegate { delegation: Delegation::YieldFrom, dst, src } => f.set(dst, generator::iterable(f.get(src))?),
         Op::GetDelegate { delegation: Delegation::Await, dst, src } => f.set(dst, generator::awaitable(f.get(src))?),
 
         Op::Raise { src } => return Err(Raised::from_value(f.get(src))),

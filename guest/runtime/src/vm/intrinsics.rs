@@ -95,7 +95,11 @@ impl Intrinsics {
     }
 
     fn AsyncNext(iterator: &Value) -> PyResult {
-        generator::awaitable(&iterator.call_special(name!("__anext__"), &[])?.unwrap_or_default())
+        let step = iterator.call_special(name!("__anext__"), &[])?.unwrap_or_default();
+        if step.class().lookup(name!("__await__")).is_none() {
+            bail!(TypeError, "'async for' received an invalid object from __anext__: {}", step.type_name());
+        }
+        generator::awaitable(&step)
     }
 
     fn Iter(iterable: &Value) -> PyResult {

@@ -104,7 +104,7 @@ impl Site {
         let found = if let Some(index) = globals.position_of(name) {
             self.remember(Route::General, NO_PLAN.version, index);
             globals.get_name(name)
-        } else if let Some(own) = globals.get_name(name!("__builtins__")).filter(|own| !own.is(builtins().as_value())) {
+        } else if let Some(own) = globals.get_name(name!("__builtins__")).filter(|own| !is_builtins(own)) {
             let own = own.downcast::<Module>().map_or(own.downcast::<Dict>(), |module| Some(&module.globals));
             own.and_then(|own| own.get_name(name))
         } else {
@@ -231,6 +231,11 @@ impl Site {
         }
         object.set_attr(self.name, value)
     }
+}
+
+/// Whether this is the `builtins` module or its dict.
+fn is_builtins(value: &Value) -> bool {
+    value.exact::<Module>().map_or(value, |module| module.globals.as_value()).is(builtins().as_value())
 }
 
 fn slot_index(class: &Class, descriptor: &Value) -> Option<usize> {

@@ -135,6 +135,12 @@ impl BaseMethods {
         }
     }
 
+    fn __setstate__(this: &Ref<Exception>, state: Option<&Value>) -> PyResult<()> {
+        let Some(state) = state else { return Ok(()) };
+        let Some(state) = state.downcast::<Dict>() else { bail!(TypeError, "state is not a dictionary") };
+        state.copy().items().try_for_each(|(name, value)| this.as_value().set_attr(Name::of(&name.to_str()?), value))
+    }
+
     fn with_traceback(this: &Ref<Exception>, traceback: &Value) -> PyResult {
         Self::set___traceback__(this, traceback)?;
         Ok(this.to_value())
@@ -160,6 +166,9 @@ impl BaseMethods {
 
     #[setter]
     fn set_args(this: &Ref<Exception>, args: &Value) -> PyResult<()> {
+        if this.as_value().is_instance(Exc::StopIteration.get()) {
+            this.set_detail("value", this.stop_value());
+        }
         this.set_args(&args.to_vec()?);
         Ok(())
     }

@@ -22,8 +22,16 @@ impl DetailMethods {
         instance.map_or_else(|| Some(this.to_value()), |exception| exception.detail(this.0))
     }
 
-    fn __set__(this: &Ref<Detail>, instance: &Ref<Exception>, value: Value) {
+    fn __set__(this: &Ref<Detail>, instance: &Ref<Exception>, value: Value) -> PyResult<()> {
+        if matches!(this.0, "message" | "exceptions") {
+            bail!(AttributeError, "readonly attribute");
+        }
         instance.set_detail(this.0, value);
+        Ok(())
+    }
+
+    fn __delete__(this: &Ref<Detail>, instance: &Ref<Exception>) -> PyResult<()> {
+        Self::__set__(this, instance, Value::NONE)
     }
 }
 
@@ -54,6 +62,10 @@ impl ImportErrorMethods {
             this.set_detail("msg", message);
         }
         KeywordDetailMethods::__init__(this, args)
+    }
+
+    fn __str__(this: &Ref<Exception>) -> PyResult<Ref<Str>> {
+        this.detail("msg").as_ref().and_then(Value::exact::<Str>).cloned().map_or_else(|| this.plain_text(), Ok)
     }
 }
 
@@ -157,5 +169,21 @@ impl UnicodeErrorMethods {
             (None, false) => format!("decode bytes in position {first}-{last}"),
         };
         Ok(format!("'{}' codec can't {what}: {}", encoding.to_str()?, reason.to_str()?))
+    }
+}
+
+#[natives("UnicodeTranslateError")]
+impl TranslateErrorMethods {
+    fn __init__(this: &Ref<Exception>, args: Args) -> PyResult<()> {
+        refuse_keywords(this, args)?;
+        if args.values.len() != 4 {
+            bail!(TypeError, "function takes exactly 4 arguments ({} given)", args.values.len());
+        }
+        set_details(this, &UNICODE_DETAILS[1..], args.values);
+        Ok(())
+    }
+
+    fn __str__(this: &Ref<Exception>) -> PyResult<String> {
+        Ok(UnicodeErrorMethods::__str__(this)?.replacen("'None' codec can't encode", "can't translate", 1))
     }
 }

@@ -91,7 +91,7 @@ hierarchy! {
     UnicodeError: ValueError;
     UnicodeDecodeError: UnicodeError [details::UnicodeErrorMethods] {encoding object start end reason};
     UnicodeEncodeError: UnicodeError [details::UnicodeErrorMethods] {encoding object start end reason};
-    UnicodeTranslateError: UnicodeError;
+    UnicodeTranslateError: UnicodeError [details::TranslateErrorMethods] {encoding object start end reason};
     Warning: Exception;
     BytesWarning: Warning;
     DeprecationWarning: Warning;
