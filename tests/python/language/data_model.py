@@ -75,6 +75,7 @@ show("function.__globals__ = {}", "range(1).start = 1", "slice(1).stop = 1")
 
 show("int(1, 2, 3)", "str(1, 2, 3, 4)", "enumerate()", "'a'.split(maxsplt=1)", "sorted([], revers=True)")
 show("list.__len__(1)", "[].__len__(1)", "(1).__add__()", "object.__repr__()", "int.__new__()", "int.__new__(1)")
+show("round(digits=1)", "sum(zz=1)", "''.splitlines(1, zz=1)", "[].sort(1, 2, 3)", "super(1, 1)")
 
 stop = StopIteration(1)
 stop.args = (2,)

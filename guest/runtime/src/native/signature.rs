@@ -46,15 +46,20 @@ impl Signature {
             bail!(TypeError, "{}() takes no keyword arguments", self.full_name());
         }
         if given.len() > self.positional && !self.takes_rest {
-            return Err(self.wrong_count(given.len()));
+            return Err(self.too_many(args).unwrap_or_else(|| self.wrong_count(given.len())));
         }
         for (slot, value) in slots[..self.positional].iter_mut().zip(given) {
             *slot = Some(value);
         }
+        let mut unexpected = None;
         for (name, value) in args.keywords().filter(|_| !self.takes_keywords) {
             let name = name.as_str().unwrap_or_default();
             let Some(index) = (self.first_named..slots.len()).find(|&index| self.parameters[index] == name) else {
-                return Err(self.unexpected_keyword(name));
+                if let Some(raised) = self.too_many(args) {
+                    return Err(raised);
+                }
+                unexpected = unexpected.or(Some(name));
+                continue;
             };
             if slots[index].replace(value).is_some() {
                 let (function, position) = (self.short_name(), self.position(index));
@@ -62,7 +67,7 @@ impl Signature {
             }
         }
         match (0..slots.len()).find(|&index| slots[index].is_none() && self.required >> index & 1 == 1) {
-            None => Ok(()),
+            None => unexpected.map_or(Ok(()), |name| Err(self.unexpected_keyword(name))),
             Some(index) if index < self.first_named => Err(self.wrong_count(given.len())),
             Some(_) if self.owner == "enumerate" => {
                 bail!(TypeError, "enumerate() missing required argument 'iterable'")
@@ -88,6 +93,24 @@ impl Signature {
                              getnewargs getstate length_hint reduce reduce_ex reversed round set_name setstate trunc";
         let is_plain = PLAIN.split(' ').any(|plain| plain == self.name.trim_matches('_'));
         self.has_receiver && self.name.starts_with("__") && !self.is_constructor() && !is_plain
+    }
+
+    /// The error for more arguments, of both kinds together, than there are parameters.
+    #[cold]
+    fn too_many(&self, args: Args<'_>) -> Option<Raised> {
+        let receiver = usize::from(self.has_receiver);
+        let (most, given) = (self.parameters.len() - receiver, args.values.len().saturating_sub(receiver));
+        let counts_all = !self.takes_rest && !self.takes_keywords && self.first_named < self.parameters.len();
+        let is_plain_count = args.names.is_empty() && self.positional == self.parameters.len();
+        (counts_all && given > most && !is_plain_count).then(|| {
+            let kind = if args.positional().len() == receiver { "keyword " } else { "" };
+            error!(
+                TypeError,
+                "{}() takes at most {most} {kind}argument{} ({given} given)",
+                self.short_name(),
+                plural(most)
+            )
+        })
     }
 
     #[cold]

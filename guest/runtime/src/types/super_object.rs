@@ -35,10 +35,13 @@ impl Super {
 
 #[natives("super")]
 impl SuperMethods {
-    fn __new__(class: &Ref<Class>, after: Maybe<&Ref<Class>>, receiver: Maybe<&Value>) -> PyResult<Ref<Super>> {
+    fn __new__(class: &Ref<Class>, after: Maybe<&Value>, receiver: Maybe<&Value>) -> PyResult<Ref<Super>> {
         let Some(after) = after.0 else {
             let has_receiver = FrameView::at_depth(0).is_some_and(|frame| frame.code().parameters.positional > 0);
             bail!(RuntimeError, "super(): {}", if has_receiver { "__class__ cell not found" } else { "no arguments" });
+        };
+        let Some(after) = after.downcast::<Class>() else {
+            bail!(TypeError, "super() argument 1 must be a type, not {}", after.type_name());
         };
         let Some(receiver) = receiver.0 else { bail!(TypeError, "super() with one argument is not supported") };
         let receiver_class = match receiver.downcast::<Class>() {
