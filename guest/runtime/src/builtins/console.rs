@@ -43,7 +43,10 @@ impl ConsoleFunctions {
         let mut pending = String::new();
         let emit = |pending: &mut String, text: &str| match &file {
             Some(file) => file.call_method(name!("write"), &[text.into_value()]).map(drop),
-            None => Ok(pending.push_str(text)),
+            None => {
+                pending.push_str(text);
+                Ok(())
+            }
         };
         for (index, value) in values.iter().enumerate() {
             if index > 0 {

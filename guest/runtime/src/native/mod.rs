@@ -4,6 +4,7 @@ mod class_def;
 mod convert;
 mod signature;
 
+pub(crate) use class_def::NextFn;
 pub use class_def::{ClassDef, NativeIterator};
 pub use convert::{FromValue, IntoResult, IntoValue, Maybe};
 pub use signature::{Place, Signature, bound_earlier};

@@ -6,6 +6,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr;
 
 use crate::heap::{ClassPointer, Layout};
+use crate::native::NextFn;
 use crate::prelude::*;
 use crate::{Kind, Payload};
 
@@ -23,7 +24,7 @@ pub struct Class {
     pub(super) is_abstract: Cell<bool>,
     /// Set only for a builtin iterator, since a subclass may override `__next__`.
     #[untraced]
-    pub(crate) next: Option<fn(&Value) -> PyResult<Option<Value>>>,
+    pub(crate) next: Option<NextFn>,
     pointer: Cell<ClassPointer>,
     /// `None` for a class that Python code made.
     definition: Option<&'static ClassDef>,
@@ -192,7 +193,7 @@ impl Class {
         Ok(Ref::with_class(self, payload))
     }
 
-    pub(crate) fn inherited_next(&self) -> Option<fn(&Value) -> PyResult<Option<Value>>> {
+    pub(crate) fn inherited_next(&self) -> Option<NextFn> {
         self.holds.next
     }
 

@@ -64,10 +64,12 @@ pub(super) struct Site {
     plan: Cell<Plan>,
 }
 
+type NamedPlan = (Option<Name>, Plan);
+
 const SHARED_PLANS: usize = 256;
 
 /// Load plans by class and name, for a site that sees several classes.
-static SHARED: Global<[Cell<(Option<Name>, Plan)>; SHARED_PLANS]> =
+static SHARED: Global<[Cell<NamedPlan>; SHARED_PLANS]> =
     Global::new([const { Cell::new((None, NO_PLAN)) }; SHARED_PLANS]);
 
 impl Site {
