@@ -1,5 +1,6 @@
 //! Chores of the repository.
 
+mod compare;
 mod guest;
 mod record;
 mod snapshot;
@@ -23,6 +24,8 @@ enum Chore {
         #[arg(long)]
         quick: bool,
     },
+    /// Time benches/programs beside CPython, and beside Monty and Eryx where they are installed
+    Compare(compare::Options),
     /// Record the expected output of the Python tests from real CPython 3.13
     Record {
         /// The interpreter to record from
@@ -38,6 +41,7 @@ pub fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Guest { check: true, .. } => guest::check(root),
         Chore::Guest { quick, .. } => guest::ship(root, quick),
+        Chore::Compare(options) => compare::compare(root, &options),
         Chore::Record { python, filter } => record::record(root, &python, filter.as_deref().unwrap_or_default()),
     }
 }
