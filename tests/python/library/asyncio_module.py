@@ -134,3 +134,5 @@ for action in (asyncio.get_running_loop, lambda: asyncio.run(1), asyncio.Lock().
         action()
     except Exception as error:
         print(repr(error))
+
+print(asyncio.exceptions.TimeoutError is TimeoutError, asyncio.exceptions.CancelledError is asyncio.CancelledError)

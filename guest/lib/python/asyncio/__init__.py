@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from builtins import TimeoutError
 
+from . import exceptions  # noqa: F401
 from ._combine import ALL_COMPLETED, FIRST_COMPLETED, FIRST_EXCEPTION, as_completed, gather, shield, wait
 from ._futures import CancelledError, Future, InvalidStateError, isfuture
 from ._locks import Barrier, BoundedSemaphore, BrokenBarrierError, Condition, Event, Lock, Semaphore

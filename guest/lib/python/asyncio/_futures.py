@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextvars import copy_context
+
 from ._loop import get_event_loop
 
 TYPE_CHECKING = False
@@ -38,7 +40,7 @@ class Future:
 
     def __init__(self, *, loop: Any = None) -> None:
         self._loop = loop or get_event_loop()
-        self._callbacks: list[Callable[[Any], Any]] = []
+        self._callbacks: list[tuple[Callable[[Any], Any], Any]] = []
 
     def get_loop(self) -> Any:
         return self._loop
@@ -57,8 +59,8 @@ class Future:
             self._error, self._error_traceback, self._cancelled = error, error.__traceback__, cancelled
             if not cancelled:
                 self._loop.unseen_failures[self] = None
-        for callback in self._callbacks:
-            self._loop.call_soon(callback, self)
+        for callback, context in self._callbacks:
+            self._loop.call_soon(callback, self, context=context)
         self._callbacks.clear()
 
     def set_result(self, result: Any, /) -> None:
@@ -96,13 +98,13 @@ class Future:
 
     def add_done_callback(self, fn: Callable[[Any], Any], /, *, context: Any = None) -> None:
         if self._done:
-            self._loop.call_soon(fn, self)
+            self._loop.call_soon(fn, self, context=context)
         else:
-            self._callbacks.append(fn)
+            self._callbacks.append((fn, copy_context() if context is None else context))
 
     def remove_done_callback(self, fn: Callable[[Any], Any], /) -> int:
         before = len(self._callbacks)
-        self._callbacks = [callback for callback in self._callbacks if callback != fn]
+        self._callbacks = [entry for entry in self._callbacks if entry[0] != fn]
         return before - len(self._callbacks)
 
     def __await__(self) -> Generator[Any, None, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextvars import copy_context
 from heapq import heappop, heappush
 
 TYPE_CHECKING = False
@@ -15,11 +16,12 @@ _default: AbstractEventLoop | None = None
 
 
 class Handle:
-    __slots__ = ("_args", "_callback")
+    __slots__ = ("_args", "_callback", "_context")
 
-    def __init__(self, callback: Callable[..., Any], args: tuple[Any, ...]) -> None:
+    def __init__(self, callback: Callable[..., Any], args: tuple[Any, ...], context: Any) -> None:
         self._callback: Callable[..., Any] | None = callback
         self._args = args
+        self._context = copy_context() if context is None else context
 
     def cancel(self) -> None:
         self._callback, self._args = None, ()
@@ -59,7 +61,7 @@ class AbstractEventLoop:
     def call_soon(self, callback: Callable[..., Any], *args: Any, context: Any = None) -> Handle:
         if self._closed:
             self._require_open()
-        handle = Handle(callback, args)
+        handle = Handle(callback, args, context)
         self._ready.append(handle)
         return handle
 
@@ -67,14 +69,14 @@ class AbstractEventLoop:
 
     def call_at(self, when: float, callback: Callable[..., Any], *args: Any, context: Any = None) -> TimerHandle:
         self._require_open()
-        handle = TimerHandle(callback, args)
+        handle = TimerHandle(callback, args, context)
         handle._when = when
         self._timers_made += 1
         heappush(self._timers, (when, self._timers_made, handle))
         return handle
 
     def call_later(self, delay: float, callback: Callable[..., Any], *args: Any, context: Any = None) -> TimerHandle:
-        return self.call_at(self.time() + delay, callback, *args)
+        return self.call_at(self.time() + delay, callback, *args, context=context)
 
     def create_future(self) -> Any:
         from ._futures import Future
@@ -84,7 +86,7 @@ class AbstractEventLoop:
     def create_task(self, coro: Any, *, name: object = None, context: Any = None) -> Any:
         from ._tasks import Task
 
-        return Task(coro, loop=self, name=name)
+        return Task(coro, loop=self, name=name, context=context)
 
     def run_in_executor(self, executor: Any, func: Callable[..., Any], *args: Any) -> Any:
         """With no threads to use, the function runs on the loop, and other tasks wait for it."""
@@ -117,7 +119,7 @@ class AbstractEventLoop:
             callback = handle._callback
             try:
                 if callback is not None:
-                    callback(*handle._args)
+                    handle._context.run(callback, *handle._args)
             except (SystemExit, KeyboardInterrupt):
                 self._ready[:0] = batch
                 raise

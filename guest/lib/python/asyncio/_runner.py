@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextvars import copy_context
+
 from ._combine import gather
 from ._loop import is_loop_running, new_event_loop
 from ._tasks import iscoroutine
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 class Runner:
     def __init__(self, *, debug: bool | None = None, loop_factory: Any = None) -> None:
         self._loop = (loop_factory or new_event_loop)()
+        self._context = copy_context()
         self._loop.set_debug(bool(debug))
 
     def __enter__(self) -> Runner:
@@ -30,7 +33,9 @@ class Runner:
             raise ValueError(f"a coroutine was expected, got {coro!r}")
         if is_loop_running():
             raise RuntimeError("Runner.run() cannot be called from a running event loop")
-        return self._loop.run_until_complete(coro)
+        return self._loop.run_until_complete(
+            self._loop.create_task(coro, context=self._context if context is None else context)
+        )
 
     def close(self) -> None:
         loop = self._loop

@@ -114,7 +114,7 @@ class TaskGroup:
         if refusal:
             coro.close()
             raise RuntimeError(f"TaskGroup {self!r} {refusal}")
-        task = Task(coro, name=name)
+        task = Task(coro, name=name, context=context)
         self._members[task] = None
         task.add_done_callback(self._member_done)
         return task

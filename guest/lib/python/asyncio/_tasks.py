@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextvars import copy_context
+
 from ._futures import CancelledError, Future, cancellation, wake
 from ._loop import get_event_loop, get_running_loop
 
@@ -37,7 +39,8 @@ class Task(Future):
         _tasks_made += 1
         self._name = f"Task-{_tasks_made}" if name is None else str(name)
         self._coroutine = coro
-        self._loop.call_soon(self._advance)
+        self._context = copy_context() if context is None else context
+        self._resume_soon()
         self._loop.tasks[self] = None
 
     def get_name(self) -> str:
@@ -72,6 +75,12 @@ class Task(Future):
         self._cancel_requests = max(self._cancel_requests - 1, 0)
         return self._cancel_requests
 
+    def get_context(self) -> Any:
+        return self._context
+
+    def _resume_soon(self, error: BaseException | None = None) -> None:
+        self._loop.call_soon(self._advance, None, error, context=self._context)
+
     def _advance(self, finished: Future | None = None, error: BaseException | None = None) -> None:
         loop = self._loop
         if self._undelivered is not None:
@@ -97,17 +106,17 @@ class Task(Future):
 
     def _suspend(self, request: object) -> None:
         if request is None:
-            self._loop.call_soon(self._advance)
+            self._resume_soon()
         elif not isinstance(request, Future):
-            self._loop.call_soon(self._advance, None, RuntimeError(f"Task got bad yield: {request!r}"))
+            self._resume_soon(RuntimeError(f"Task got bad yield: {request!r}"))
         elif request is self:
-            self._loop.call_soon(self._advance, None, RuntimeError(f"Task cannot await on itself: {self!r}"))
+            self._resume_soon(RuntimeError(f"Task cannot await on itself: {self!r}"))
         elif request._loop is not self._loop:
             problem = f"Task {self!r} got Future {request!r} attached to a different loop"
-            self._loop.call_soon(self._advance, None, RuntimeError(problem))
+            self._resume_soon(RuntimeError(problem))
         else:
             self._awaited = request
-            request.add_done_callback(self._advance)
+            request.add_done_callback(self._advance, context=self._context)
             if self._undelivered is not None and request.cancel(*self._undelivered.args):
                 self._undelivered = None
 
@@ -116,7 +125,7 @@ class Task(Future):
 
 
 def create_task(coro: Any, *, name: object = None, context: Any = None) -> Task:
-    return Task(coro, loop=get_running_loop(), name=name)
+    return Task(coro, loop=get_running_loop(), name=name, context=context)
 
 
 async def _await(awaitable: Any) -> Any:
