@@ -163,6 +163,8 @@ def asynccontextmanager(func: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class closing:
+    __class_getitem__: Any = classmethod(_GenericAlias)
+
     def __init__(self, thing: Any) -> None:
         self.thing = thing
 
@@ -174,6 +176,8 @@ class closing:
 
 
 class aclosing:
+    __class_getitem__: Any = classmethod(_GenericAlias)
+
     def __init__(self, thing: Any) -> None:
         self.thing = thing
 
@@ -185,6 +189,8 @@ class aclosing:
 
 
 class nullcontext:
+    __class_getitem__: Any = classmethod(_GenericAlias)
+
     def __init__(self, enter_result: Any = None) -> None:
         self.enter_result = enter_result
 
@@ -294,6 +300,8 @@ def _bound_methods(manager: Any, enter: str, leave: str, protocol: str) -> tuple
 
 
 class _Stack:
+    __class_getitem__: Any = classmethod(_GenericAlias)
+
     def __init__(self) -> None:
         # Each exit, and whether its result must be awaited.
         self._exits: list[tuple[Any, bool]] = []

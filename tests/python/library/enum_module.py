@@ -199,3 +199,13 @@ match Color.GREEN:
 enum.global_enum(Bits)
 enum.global_enum(Color)
 print(repr(R), R, repr(R | W | 8), repr(Bits(0)), repr(RED), RED)
+
+
+class Planet(__import__("enum").Enum):
+    EARTH = 1
+
+    def orbit(self):
+        pass
+
+
+print(dir(Planet.EARTH))

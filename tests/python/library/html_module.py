@@ -24,3 +24,8 @@ for convert in (True, False):
     parser.feed(PAGE[:70])
     parser.feed(PAGE[70:])
     parser.close()
+
+import zlib
+from html import entities
+
+print(len(entities.name2codepoint), entities.codepoint2name[8364], zlib.crc32(repr(sorted(entities.entitydefs.items())).encode()))

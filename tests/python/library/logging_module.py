@@ -62,3 +62,15 @@ for name in sorted(name for name in os.listdir() if name.startswith("job.log")):
     with open(name) as file:
         print(name, file.read().splitlines(), leaf.disabled)
     os.remove(name)
+
+import logging.handlers
+import queue
+
+records = queue.Queue()
+queued = logging.getLogger("queued")
+queued.addHandler(logging.handlers.QueueHandler(records))
+queued.handlers[0].name = "line"
+queued.propagate = False
+queued.error("%d left", 2)
+print(records.get().msg, queued.findCaller()[2], logging.getHandlerByName("line"), logging.getHandlerByName("console"))
+print(logging.StreamHandler[int], logging.LoggerAdapter[logging.Logger])

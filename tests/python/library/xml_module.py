@@ -104,3 +104,24 @@ for text in (
 ):
     attempt(lambda: ET.fromstring(text))
 attempt(lambda: ET.tostring(ET.Element("a", n=1)), lambda: root.append("x"), lambda: root[9], lambda: root.remove(page))
+
+from xml.sax import saxutils
+
+print(saxutils.escape("<a & 'b'>", {"'": "&apos;"}), saxutils.unescape("&amp;lt;&gt;"), *map(saxutils.quoteattr, ["a\n", '"', "'\""]))
+
+from xml.etree.ElementTree import XML
+
+print(XML("<a><b/></a>").find("x:b"), XML("<a/>").findall("x:b"))
+
+from xml.dom import minidom
+
+for source in [
+    '<?xml version="1.0"?>\n<!--c--><?go now?><r z="a&#10;&quot;>\'" xmlns:n="u"><n:i>1 &lt; "é"</n:i><e/><m>a<b />c</m><d><![CDATA[<]]></d></r>',
+    "<r>\r\n <i>é</i>\n</r>".encode("utf-16"),
+]:
+    document = minidom.parseString(source)
+    print(document.toprettyxml(indent="  "), document.toxml("ascii"), document.documentElement.toxml())
+    print([(node.tagName, node.getAttribute("z"), node.firstChild and node.firstChild.nodeValue) for node in document.getElementsByTagName("*")])
+document = minidom.Document()
+document.appendChild(document.createElement("a")).appendChild(document.createTextNode("&"))
+print(document.toprettyxml(encoding="utf-8"))

@@ -47,3 +47,13 @@ attempt(
     lambda: archive.read("raw.bin"),
     lambda: zipfile.ZipFile(stream, "rb"),
 )
+
+import io
+import zipfile
+
+with zipfile.ZipFile(io.BytesIO(), "w") as tree:
+    for name in ["a.csv", "d/b.csv", "d/e/c.tar.gz", "d/e/f.csv"]:
+        tree.writestr(name, "")
+top = zipfile.Path(tree)
+for found in (top.glob("*.csv"), top.glob("*"), top.rglob("*.csv"), (top / "d").glob("*/*"), top.glob("**")):
+    print([(path.at, path.suffixes, path.match("e/*")) for path in found])

@@ -80,6 +80,12 @@ class Enum(metaclass=EnumType):
     def __format__(self, format_spec: str) -> str:
         return format(str(self), format_spec)
 
+    def __dir__(self) -> list[str]:
+        kind = type(self)
+        offered = {name for holder in (self, *kind.__mro__) for name in vars(holder) if not name.startswith("_")}
+        always = {"__class__", "__doc__", "__eq__", "__hash__", "__module__"}
+        return sorted(offered - set(kind._member_map_) | always | {"name", "value"})
+
     def __copy__(self) -> Any:
         return self
 

@@ -3,7 +3,18 @@
 from __future__ import annotations
 
 from ._formatters import BASIC_FORMAT, Formatter
-from ._handlers import FileHandler, Filter, Filterer, Handler, NullHandler, StreamHandler, last_resort, shutdown
+from ._handlers import (
+    FileHandler,
+    Filter,
+    Filterer,
+    Handler,
+    NullHandler,
+    StreamHandler,
+    getHandlerByName,
+    getHandlerNames,
+    last_resort,
+    shutdown,
+)
 from ._loggers import Logger, LoggerAdapter, RootLogger, disable, getLogger, getLoggerClass, root, setLoggerClass
 from ._records import (
     CRITICAL,
@@ -57,6 +68,8 @@ __all__ = [
     "error",
     "exception",
     "fatal",
+    "getHandlerByName",
+    "getHandlerNames",
     "getLevelName",
     "getLevelNamesMapping",
     "getLogRecordFactory",

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _PLAIN = Formatter()
 _open_files: list[FileHandler] = []
+_named: dict[Any, Handler] = {}
 
 
 class Filter:
@@ -51,7 +52,7 @@ class Filterer:
 
 class Handler(Filterer):
     __module__ = "logging"
-    name: str | None = None
+    _name: str | None = None
 
     def __init__(self, level: int | str = NOTSET) -> None:
         super().__init__()
@@ -59,10 +60,15 @@ class Handler(Filterer):
         self.formatter: Formatter | None = None
 
     def get_name(self) -> str | None:
-        return self.name
+        return self._name
 
-    def set_name(self, name: str) -> None:
-        self.name = name
+    def set_name(self, name: str | None) -> None:
+        _named.pop(self._name, None)
+        self._name = name
+        if name:
+            _named[name] = self
+
+    name = property(get_name, set_name)
 
     def setLevel(self, level: int | str) -> None:
         self.level = level_number(level)
@@ -113,6 +119,7 @@ class NullHandler(Handler):
 
 class StreamHandler(Handler):
     __module__ = "logging"
+    __class_getitem__: Any = classmethod(type(list[int]))
     terminator = "\n"
 
     def __init__(self, stream: Any = None) -> None:
@@ -197,6 +204,15 @@ class _LastResort(Handler):
 last_resort = _LastResort(WARNING)
 
 
+def getHandlerByName(name: str) -> Handler | None:
+    return _named.get(name)
+
+
+def getHandlerNames() -> frozenset[str]:
+    return frozenset(_named)
+
+
 def shutdown() -> None:
+    _named.clear()
     while _open_files:
         _open_files.pop().close()

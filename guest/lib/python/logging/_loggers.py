@@ -103,18 +103,17 @@ class Logger(Filterer, _Shorthands):
             exc_info = type(exc_info), exc_info, exc_info.__traceback__
         elif exc_info and not isinstance(exc_info, tuple):
             exc_info = sys.exc_info()
+        file, line, function, stack = self.findCaller(stack_info, stacklevel)
+        self.handle(self.makeRecord(self.name, level, file, line, msg, args, exc_info, function, extra, stack))
+
+    def findCaller(self, stack_info: bool = False, stacklevel: int = 1) -> tuple[str, int, str, str | None]:
         frame = _caller(stacklevel)
         stack = None
         if stack_info:
             from traceback import format_stack
 
             stack = "Stack (most recent call last):\n" + "".join(format_stack(frame)).removesuffix("\n")
-        code = frame.f_code
-        self.handle(
-            self.makeRecord(
-                self.name, level, code.co_filename, frame.f_lineno, msg, args, exc_info, code.co_name, extra, stack
-            )
-        )
+        return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, stack
 
     def makeRecord(
         self,
@@ -183,6 +182,7 @@ root = Logger.root = RootLogger("root", WARNING)
 
 class LoggerAdapter(_Shorthands):
     __module__ = "logging"
+    __class_getitem__: Any = classmethod(type(list[int]))
 
     def __init__(self, logger: Any, extra: Any = None, merge_extra: bool = False) -> None:
         self.logger, self.extra, self.merge_extra = logger, extra, merge_extra

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from copy import copy
 
 from ._handlers import FileHandler, Handler
 from ._records import LogRecord
@@ -66,3 +67,23 @@ class BufferingHandler(Handler):
 
     def close(self) -> None:
         self.flush()
+
+
+class QueueHandler(Handler):
+    def __init__(self, queue: Any) -> None:
+        super().__init__()
+        self.queue = queue
+
+    def prepare(self, record: LogRecord) -> Any:
+        flat, text = copy(record), self.format(record)
+        vars(flat).update(msg=text, message=text, args=None, exc_info=None, exc_text=None, stack_info=None)
+        return flat
+
+    def enqueue(self, record: LogRecord) -> None:
+        self.queue.put_nowait(record)
+
+    def emit(self, record: LogRecord) -> None:
+        try:
+            self.enqueue(self.prepare(record))
+        except Exception:
+            self.handleError(record)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import io
+import pathlib
+
+from _wildcards import names_match
 
 from ._archive import ZipFile
 
@@ -35,6 +38,14 @@ class Path:
         return dot + ending if stem and ending else ""
 
     @property
+    def suffixes(self) -> list[str]:
+        return pathlib.PurePath(self.name).suffixes
+
+    @property
+    def filename(self) -> pathlib.Path:
+        return pathlib.Path(str(self))
+
+    @property
     def stem(self) -> str:
         return self.name.removesuffix(self.suffix)
 
@@ -64,6 +75,24 @@ class Path:
             raise ValueError("Can't listdir a file")
         paths = [Path(self.root, name) for name in self._names()]
         return (path for path in paths if path.parent.at == self.at)
+
+    def match(self, path_pattern: str) -> bool:
+        return pathlib.PurePath(self.at).match(path_pattern)
+
+    def glob(self, pattern: str) -> Iterator[Path]:
+        if not pattern:
+            raise ValueError(f"Unacceptable pattern: {pattern!r}")
+        # Unlike in `pathlib`, a `**` before other parts stands for at least one folder.
+        parts = pattern.replace("**/", "*/**/").split("/")
+        inside = [name for name in self._names() if name.startswith(self.at) and name != self.at]
+        found = [name for name in inside if names_match(name[len(self.at) :].rstrip("/").split("/"), parts)]
+        return (Path(self.root, name) for name in found)
+
+    def rglob(self, pattern: str) -> Iterator[Path]:
+        return self.glob("**/" + pattern)
+
+    def relative_to(self, other: Path) -> str:
+        return str(pathlib.PurePath(self.at).relative_to(other.at, walk_up=True))
 
     def open(self, mode: str = "r", *arguments: Any, pwd: bytes | None = None, **options: Any) -> Any:
         if self.is_dir():

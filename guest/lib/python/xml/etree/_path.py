@@ -141,7 +141,7 @@ def _compile(path: str, prefixes: Prefixes) -> list[Step]:
 
 
 def select(element: Any, path: str, prefixes: Prefixes) -> Iterator[Any]:
-    if not path or (not prefixes and path.isidentifier()):
+    if not path or (not prefixes and path.replace(":", "_").isidentifier() and (prefixes is None or ":" not in path)):
         return iter([child for child in element._children if child.tag == path])
     key = (path, *prefixes.items()) if prefixes else path
     steps = _compiled.get(key)

@@ -1,0 +1,1 @@
+"""Only `minidom`, for reading and pretty-printing."""

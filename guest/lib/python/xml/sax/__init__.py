@@ -1,0 +1,1 @@
+"""Only the text helpers of `saxutils`; `xml.etree.ElementTree` parses."""
