@@ -92,3 +92,14 @@ fn nothing_lasts_from_one_run_to_the_next() {
     repr(sandbox.run("import math\nmath.pi = 3\nopen('/tmp/note', 'w').write('x')"));
     assert_eq!(repr(sandbox.run("import math, os\n(math.pi, os.listdir('/tmp'))")), "(3.141592653589793, [])");
 }
+
+#[test]
+fn the_manual_lists_exactly_the_modules_that_exist() {
+    let mut sections = include_str!("../../docs/python.md").split("\n## ");
+    let section = sections.find(|section| section.lines().next() == Some("Modules")).unwrap();
+    let rows = section.lines().filter(|line| line.starts_with('|'));
+    let mut listed: Vec<_> = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).collect();
+    listed.sort_unstable();
+    let actual = repr(sandbox().run("import sys\n' '.join(sorted(sys.stdlib_module_names))"));
+    assert_eq!(actual, format!("'{}'", listed.join(" ")));
+}
