@@ -8,6 +8,8 @@ use crate::{Global, PyResult, Raised, error};
 /// How deep Rust code may nest, whatever the recursion limit. It fires before the native stack runs out,
 /// since the size of native frames differs by platform.
 const NATIVE_DEPTH: u32 = 10_000;
+/// Below this depth the stack need not be looked at.
+const SURELY_SHALLOW: u32 = 16;
 /// The part of the guest's 4 MiB stack that nesting may use. The compiler may need the rest.
 const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 3 << 20 } else { 900 << 20 };
 
@@ -82,14 +84,23 @@ pub struct Nested(());
 #[inline]
 pub fn nest(doing: &'static str) -> PyResult<Nested> {
     let depth = LIMITS.native_depth.get();
-    if depth >= NATIVE_DEPTH || stack_position() < LIMITS.stack_floor.get() {
-        return Err(too_deep(doing));
+    if depth >= SURELY_SHALLOW {
+        check_depth(doing)?;
     }
     LIMITS.native_depth.set(depth + 1);
     Ok(Nested(()))
 }
 
+#[inline(never)]
+fn check_depth(doing: &str) -> PyResult<()> {
+    if LIMITS.native_depth.get() >= NATIVE_DEPTH || stack_position() < LIMITS.stack_floor.get() {
+        return Err(too_deep(doing));
+    }
+    Ok(())
+}
+
 #[cold]
+#[inline(never)]
 pub(crate) fn too_deep(doing: &str) -> Raised {
     error!(RecursionError, "maximum recursion depth exceeded{doing}")
 }

@@ -1,10 +1,10 @@
 //! The `builtins` module.
 
-mod numbers;
 mod adapters;
-mod iteration;
 mod console;
 mod execution;
+mod iteration;
+mod numbers;
 mod objects;
 mod sys;
 mod text;

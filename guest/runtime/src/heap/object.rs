@@ -159,14 +159,32 @@ impl Header {
     /// The caller gives up a count that it holds.
     #[inline(always)]
     pub(super) unsafe fn release(this: *mut Self) {
-        // SAFETY: the count keeps the object alive until here.
-        unsafe {
-            let count = (*this).count.get() - 1;
-            (*this).count.set(count);
-            if count == 0 {
-                destroy(this);
-            }
+        // SAFETY: the caller's promise.
+        if let Some(last) = unsafe { Self::count_down(this) } {
+            last.destroy();
         }
+    }
+
+    /// # Safety
+    /// As for `release`.
+    #[inline(always)]
+    pub(super) unsafe fn count_down(this: *mut Self) -> Option<Unreferenced> {
+        // SAFETY: the count keeps the object alive until here.
+        let count = unsafe { &(*this).count };
+        count.set(count.get() - 1);
+        (count.get() == 0).then_some(Unreferenced(this))
+    }
+}
+
+/// An object whose count has just reached zero.
+#[must_use]
+pub(crate) struct Unreferenced(*mut Header);
+
+impl Unreferenced {
+    #[inline(always)]
+    pub fn destroy(self) {
+        // SAFETY: nothing else refers to the object.
+        unsafe { destroy(self.0) }
     }
 }
 

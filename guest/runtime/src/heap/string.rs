@@ -33,7 +33,9 @@ static SHORTEST: Global<[OnceCell<Ref<Str>>; 129]> = Global::new([const { OnceCe
 
 #[inline]
 fn count_chars(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().count() }
+    let (first, last) = ends(text.as_bytes());
+    let is_ascii = if text.len() <= 16 { (first | last) & 0x8080_8080_8080_8080 == 0 } else { text.is_ascii() };
+    if is_ascii { text.len() } else { text.chars().count() }
 }
 
 /// `memcpy` leaves the sandbox for a call into the host, which is slow for a few bytes.
@@ -44,13 +46,18 @@ unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
     unsafe {
         let word = |at: usize| to.add(at).cast::<u64>().write_unaligned(source.add(at).cast::<u64>().read_unaligned());
         let half = |at: usize| to.add(at).cast::<u32>().write_unaligned(source.add(at).cast::<u32>().read_unaligned());
-        match len {
-            0 => {}
-            1..4 => [0, len / 2, len - 1].into_iter().for_each(|at| *to.add(at) = *source.add(at)),
-            4..8 => [0, len - 4].into_iter().for_each(half),
-            8..=16 => [0, len - 8].into_iter().for_each(word),
-            17..=32 => [0, 8, len - 16, len - 8].into_iter().for_each(word),
-            _ => to.copy_from_nonoverlapping(source, len),
+        if len >= 8 {
+            if len > 32 {
+                return to.copy_from_nonoverlapping(source, len);
+            }
+            [0, len - 8].into_iter().for_each(word);
+            if len > 16 {
+                [8, len - 16].into_iter().for_each(word);
+            }
+        } else if len >= 4 {
+            [0, len - 4].into_iter().for_each(half);
+        } else if len > 0 {
+            [0, len / 2, len - 1].into_iter().for_each(|at| *to.add(at) = *source.add(at));
         }
     }
 }
@@ -60,7 +67,7 @@ impl Str {
         match *text.as_bytes() {
             [] => Self::shortest(128, text),
             [byte] => Self::shortest(byte, text),
-            _ => Self::join_counted(&[text], text.len(), count_chars(text)),
+            _ => Self::counted(text, count_chars(text)),
         }
     }
 
@@ -97,13 +104,42 @@ impl Str {
 
     #[inline]
     fn shortest(index: u8, text: &str) -> Ref<Self> {
-        SHORTEST[usize::from(index)].get_or_init(|| Self::join_counted(&[text], text.len(), text.len())).clone()
+        SHORTEST[usize::from(index)].get_or_init(|| Self::counted(text, text.len())).clone()
     }
 
-    /// `len` is the total length of the parts.
+    /// A copy of text whose length in characters is known.
+    #[inline(never)]
+    fn counted(text: &str, chars: usize) -> Ref<Self> {
+        if text.len() > INLINE {
+            return Self::from_long(text, "", chars);
+        }
+        Ref::with_tail(text.len(), |bytes| {
+            // SAFETY: the tail has room for the text.
+            unsafe { copy_bytes(text.as_bytes(), bytes) };
+            Self::from_parts(bytes, text.len(), 0, chars)
+        })
+    }
+
+    /// `self + other`.
     #[inline]
-    fn join_counted<'a>(parts: impl IntoIterator<Item = &'a &'a str>, len: usize, chars: usize) -> Ref<Self> {
-        Self::build(parts.into_iter().copied(), len, chars)
+    pub fn plus(&self, other: &Self) -> Ref<Self> {
+        let (len, chars) = (self.len() + other.len(), self.char_count() + other.char_count());
+        if len > INLINE {
+            return Self::from_long(self, other, chars);
+        }
+        Ref::with_tail(len, |bytes| {
+            // SAFETY: the tail has room for both.
+            unsafe {
+                copy_bytes(self.as_bytes(), bytes);
+                copy_bytes(other.as_bytes(), bytes.add(self.len()));
+            }
+            Self::from_parts(bytes, len, 0, chars)
+        })
+    }
+
+    #[inline(never)]
+    fn from_long(first: &str, second: &str, chars: usize) -> Ref<Self> {
+        Self::build([first, second].into_iter(), first.len() + second.len(), chars)
     }
 
     #[inline]
@@ -152,11 +188,7 @@ impl Str {
     #[inline]
     pub fn part(&self, part: &str) -> Ref<Self> {
         debug_assert!(!self.is_ascii() || part.is_ascii());
-        if self.is_ascii() && part.len() > 1 {
-            Self::join_counted(&[part], part.len(), part.len())
-        } else {
-            Self::new(part)
-        }
+        if self.is_ascii() && part.len() > 1 { Self::counted(part, part.len()) } else { Self::new(part) }
     }
 
     #[inline(always)]
@@ -177,12 +209,15 @@ impl Str {
     }
 
     /// Where a character starts; the length in bytes for any index past the end.
-    #[inline]
+    #[inline(always)]
     pub fn byte_offset(&self, index: usize) -> usize {
+        if self.is_ascii() { index.min(self.len()) } else { self.find_offset(index) }
+    }
+
+    #[inline(never)]
+    fn find_offset(&self, index: usize) -> usize {
         if index >= self.char_count() {
             self.len()
-        } else if self.is_ascii() {
-            index
         } else {
             let start = if index < STRIDE { 0 } else { self.offsets()[index / STRIDE] as usize };
             start + self[start..].char_indices().nth(index % STRIDE).map_or(0, |(offset, _)| offset)
@@ -230,15 +265,11 @@ impl Str {
         self.hash.get()
     }
 
-    /// Compares a word at a time, which beats a call to `memcmp` on the short strings that are usual.
-    #[inline]
+    /// Short strings, which are the usual ones, take no loop and no call.
+    #[inline(always)]
     pub fn equals(&self, other: &Self) -> bool {
-        if self.len != other.len {
-            return false;
-        }
-        let ((words, rest), (other_words, other_rest)) = (self.as_bytes().as_chunks(), other.as_bytes().as_chunks());
-        words.iter().zip(other_words).all(|(a, b)| u64::from_ne_bytes(*a) == u64::from_ne_bytes(*b))
-            && rest.iter().zip(other_rest).all(|(a, b)| a == b)
+        let (a, b) = (self.as_bytes(), other.as_bytes());
+        a.len() == b.len() && if a.len() <= 16 { ends(a) == ends(b) } else { long_equal(a, b) }
     }
 
     /// Takes the bytes as a growable buffer, leaving this string to be overwritten without a drop.
@@ -312,15 +343,35 @@ impl Drop for Str {
     }
 }
 
+/// Two words that between them hold the first and last eight bytes, or as many as there are.
+#[inline(always)]
+fn ends(bytes: &[u8]) -> (u64, u64) {
+    if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        (u64::from_le_bytes(first), u64::from_le_bytes(last))
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        (u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into())
+    } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
+        (u64::from(first) << 8 | u64::from(bytes[bytes.len() / 2]), last.into())
+    } else {
+        (0, 0)
+    }
+}
+
+/// For slices of one length. A word at a time beats the C library's `memcmp`.
+#[inline(never)]
+fn long_equal(a: &[u8], b: &[u8]) -> bool {
+    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+    ends(a) == ends(b) && a.as_chunks().0.iter().zip(b.as_chunks().0).all(|(a, b)| word(a) == word(b))
+}
+
 /// Never zero. It has no secret seed, so that fuel is repeatable; fuel also bounds what collisions can cost.
+#[inline(never)]
 pub fn hash_bytes(bytes: &[u8]) -> u32 {
     let mix = |state: u64, word: u64| (state.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let (words, rest) = bytes.as_chunks();
-    let state = words.iter().fold(bytes.len() as u64, |state, word| mix(state, u64::from_le_bytes(*word)));
-    let last = match (rest.first_chunk(), rest.last_chunk()) {
-        (Some(&low), Some(&high)) => u64::from(u32::from_le_bytes(low)) << 32 | u64::from(u32::from_le_bytes(high)),
-        _ => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    let state = mix(state, last);
+    let (first, last) = ends(bytes);
+    let mut state = mix(mix(bytes.len() as u64, first), last);
+    if bytes.len() > 16 {
+        state = bytes[8..].as_chunks().0.iter().fold(state, |state, word| mix(state, u64::from_le_bytes(*word)));
+    }
     ((mix(0, state ^ state >> 32) >> 32) as u32).max(1)
 }

@@ -16,6 +16,7 @@ use std::num::NonZeroU64;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
+use super::object::Unreferenced;
 use super::{Header, Kind, Payload, Ref};
 use crate::object::Class;
 use crate::types::float::Float;
@@ -248,6 +249,14 @@ impl Value {
     pub(crate) unsafe fn cast<T: Payload>(&self) -> &Ref<T> {
         // SAFETY: `Ref` is a transparent wrapper.
         unsafe { &*std::ptr::from_ref(self).cast() }
+    }
+
+    /// The first half of dropping, which makes no call. Gives back an object that has no other reference.
+    #[inline(always)]
+    pub(crate) fn release_unless_last(self) -> Option<Unreferenced> {
+        let this = ManuallyDrop::new(self);
+        // SAFETY: this word holds a count, and is never used again.
+        if this.is_object() { unsafe { Header::count_down(this.address()) } } else { None }
     }
 
     /// How many references there are to this object; 0 for an unboxed value.

@@ -14,7 +14,8 @@ pub trait NativeIterator: Payload {
     fn next(&self) -> PyResult<Option<Value>>;
 }
 
-pub(crate) type NextFn = fn(&Value) -> PyResult<Option<Value>>;
+/// Gives an unbound value at the end, which keeps the result to one word.
+pub(crate) type NextFn = fn(&Value) -> PyResult;
 
 /// Declare one as a `static`. The class is built on first use.
 ///
@@ -139,10 +140,10 @@ impl ClassDef {
     }
 }
 
-fn next_of<T: NativeIterator>(iterator: &Value) -> PyResult<Option<Value>> {
+fn next_of<T: NativeIterator>(iterator: &Value) -> PyResult {
     match iterator.downcast::<T>() {
-        Some(iterator) => T::next(iterator),
-        None => bail!(TypeError, "'{}' object is not an iterator", iterator.type_name()),
+        Some(iterator) => Ok(T::next(iterator)?.unwrap_or(Value::UNBOUND)),
+        None => Err(iterator.not_an_iterator()),
     }
 }
 
@@ -153,9 +154,7 @@ impl IteratorMethods {
     }
 
     fn __next__(this: &Value) -> PyResult {
-        let Some(next) = this.class().inherited_next() else {
-            bail!(TypeError, "'{}' object is not an iterator", this.type_name());
-        };
-        next(this)?.ok_or_else(|| Exc::StopIteration.raise_with([]))
+        let next = this.class().inherited_next().ok_or_else(|| this.not_an_iterator())?;
+        Some(next(this)?).filter(Value::is_bound).ok_or_else(|| Exc::StopIteration.raise_with([]))
     }
 }

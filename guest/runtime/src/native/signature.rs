@@ -178,6 +178,7 @@ impl Signature {
 impl Place {
     /// The `TypeError` for a value that is not what the parameter takes.
     #[cold]
+    #[inline(never)]
     pub fn mismatch(self, expected: &str, value: &Value) -> Raised {
         let Self(signature, index) = self;
         let (name, found) = (signature.short_name(), value.type_name());

@@ -43,15 +43,12 @@ impl Attributes {
         unsafe { (*self.dict.get()).clone() }
     }
 
-    /// Overwrites a value, or hands it back if there is none at that index.
+    /// Overwrites a value and returns the old one, or hands it back if there is none at that index.
     #[inline(always)]
-    pub fn replace(&self, index: usize, value: Value) -> Result<(), Value> {
+    pub fn replace(&self, index: usize, value: Value) -> Result<Value, Value> {
         // SAFETY: see the type.
         match unsafe { &mut *self.values.get() }.get_mut(index) {
-            Some(slot) if slot.is_bound() => {
-                drop(std::mem::replace(slot, value));
-                Ok(())
-            }
+            Some(slot) if slot.is_bound() => Ok(std::mem::replace(slot, value)),
             _ => Err(value),
         }
     }

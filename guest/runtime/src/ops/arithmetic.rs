@@ -103,7 +103,7 @@ pub fn in_place(op: BinaryOp, a: &Value, b: &Value) -> PyResult {
 #[inline]
 fn quick(op: BinaryOp, a: &Value, b: &Value) -> PyResult<Option<Value>> {
     match (op, a.exact::<Str>(), b.exact::<Str>()) {
-        (BinaryOp::Add, Some(a), Some(b)) => Ok(Some(Str::concat([&**a, &**b].into_iter()).into())),
+        (BinaryOp::Add, Some(a), Some(b)) => Ok(Some(a.plus(b).into())),
         _ => crate::types::numeric::exact_binary(op, a, b),
     }
 }

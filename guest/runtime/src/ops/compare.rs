@@ -95,10 +95,30 @@ fn quick_compare(comparison: Comparison, a: &Value, b: &Value) -> Option<bool> {
         Some(a.cmp(&b))
     } else if let (Some(a), Some(b)) = (a.exact::<Str>(), b.exact::<Str>()) {
         Some(fuelbox_text::methods::order(a, b))
+    } else if let (Some(a), Some(b)) = (a.exact::<Tuple>(), b.exact::<Tuple>()) {
+        Some(quick_tuple_order(a, b)?)
     } else {
         a.as_exact_double()?.partial_cmp(&b.as_exact_double()?)
     };
     Some(satisfies(comparison, ordering))
+}
+
+/// The order of two plain tuples, if the items that decide it are unboxed numbers or strings.
+#[inline]
+pub fn quick_tuple_order(left: &[Value], right: &[Value]) -> Option<Ordering> {
+    for (a, b) in left.iter().zip(right).filter(|(a, b)| !a.is(b)) {
+        let ordering = if let Some((a, b)) = Value::small_ints(a, b) {
+            a.cmp(&b)
+        } else if let (Some(a), Some(b)) = (a.exact::<Str>(), b.exact::<Str>()) {
+            fuelbox_text::methods::order(a, b)
+        } else {
+            a.as_exact_double()?.partial_cmp(&b.as_exact_double()?)?
+        };
+        if ordering.is_ne() {
+            return Some(ordering);
+        }
+    }
+    Some(left.len().cmp(&right.len()))
 }
 
 /// The truth of `a op b`.

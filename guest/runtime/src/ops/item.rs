@@ -53,20 +53,33 @@ impl Value {
         self.downcast::<Dict>().filter(|_| self.class().inherits(method, &DICT))
     }
 
-    /// Python's `self[key]`.
-    pub fn get_item(&self, key: &Self) -> PyResult {
-        if let Some(dict) = self.exact::<Dict>() {
-            return dict.get(key)?.ok_or_else(|| Exc::KeyError.raise_with([key.clone()]));
+    /// An item of a plain list or tuple.
+    #[inline(always)]
+    pub(crate) fn item_at(&self, index: i64) -> Option<Self> {
+        let pick = |items: &[Self]| Some(items[wrap_index(index, items.len())?].clone());
+        match self.exact::<List>() {
+            Some(list) => pick(&list.borrow()),
+            None => pick(self.exact::<Tuple>()?),
         }
+    }
+
+    /// Python's `self[key]`.
+    #[inline(always)]
+    pub fn get_item(&self, key: &Self) -> PyResult {
+        match self.exact::<Dict>() {
+            Some(dict) => dict.item(key),
+            None => self.subscript(key),
+        }
+    }
+
+    #[inline(never)]
+    fn subscript(&self, key: &Self) -> PyResult {
         if let Some(index) = key.as_small_int() {
-            let found = if let Some(list) = self.exact::<List>() {
-                wrap_index(index, list.len()).and_then(|index| list.get(index))
-            } else if let Some(tuple) = self.exact::<Tuple>() {
-                wrap_index(index, tuple.len()).map(|index| tuple[index].clone())
-            } else if let Some(text) = self.exact::<Str>() {
-                wrap_index(index, text.char_count()).and_then(|index| text.char_at(index)).map(IntoValue::into_value)
-            } else {
-                None
+            let found = match self.exact::<Str>() {
+                Some(text) => {
+                    wrap_index(index, text.char_count()).and_then(|at| text.char_at(at)).map(IntoValue::into_value)
+                }
+                None => self.item_at(index),
             };
             if let Some(found) = found {
                 return Ok(found);
@@ -91,8 +104,17 @@ impl Value {
         }
     }
 
+    #[inline(always)]
     pub fn set_item(&self, key: &Self, value: Self) -> PyResult<()> {
-        if let Some(dict) = self.exact::<Dict>().or_else(|| self.as_dict_for(name!("__setitem__"))) {
+        match self.exact::<Dict>() {
+            Some(dict) => dict.set(key.clone(), value),
+            None => self.assign_subscript(key, value),
+        }
+    }
+
+    #[inline(never)]
+    fn assign_subscript(&self, key: &Self, value: Self) -> PyResult<()> {
+        if let Some(dict) = self.as_dict_for(name!("__setitem__")) {
             return dict.set(key.clone(), value);
         }
         match Self::lend([key, &value], |both| self.call_special(name!("__setitem__"), both))? {
@@ -115,10 +137,17 @@ impl Value {
     }
 
     /// Python's `item in self`.
+    #[inline(always)]
     pub fn contains(&self, item: &Self) -> PyResult<bool> {
-        if let Some(dict) = self.exact::<Dict>() {
-            return dict.contains(item);
-        } else if let Some(set) = self.exact::<Set>().filter(|_| item.downcast::<Set>().is_none()) {
+        match self.exact::<Dict>() {
+            Some(dict) => dict.contains(item),
+            None => self.has_member(item),
+        }
+    }
+
+    #[inline(never)]
+    fn has_member(&self, item: &Self) -> PyResult<bool> {
+        if let Some(set) = self.exact::<Set>().filter(|_| item.downcast::<Set>().is_none()) {
             return set.contains(item);
         } else if let Some(dict) = self.as_dict_for(name!("__contains__")) {
             return dict.contains(item);

@@ -15,7 +15,7 @@ pub enum Iter {
 impl Iterator for Iter {
     type Item = PyResult;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<PyResult> {
         let (item, index) = match self {
             Self::List(list, index) => (list.get(*index), index),
@@ -84,27 +84,34 @@ impl Value {
     }
 
     /// The next item of an iterator, or `None` at its end.
-    #[inline]
+    #[inline(always)]
     pub fn next_item(&self) -> PyResult<Option<Self>> {
         // Iterators wrap iterators, as deep as a program likes.
         let _nested = limits::nest("")?;
-        self.outermost_next()
+        Ok(Some(self.next_or_unbound()?).filter(Self::is_bound))
     }
 
     /// As `next_item`, for a caller that is not itself an iterator.
     #[inline(always)]
-    pub(crate) fn outermost_next(&self) -> PyResult<Option<Self>> {
-        match self.class().next {
+    pub(crate) fn next_or_unbound(&self) -> PyResult {
+        match self.header().and_then(|header| header.class().next) {
             Some(next) => next(self),
             None => self.special_next(),
         }
     }
 
-    fn special_next(&self) -> PyResult<Option<Self>> {
+    #[inline(never)]
+    fn special_next(&self) -> PyResult {
         match ignoring(Exc::StopIteration, self.call_special(name!("__next__"), &[]))? {
-            Some(None) => bail!(TypeError, "'{}' object is not an iterator", self.type_name()),
-            item => Ok(item.flatten()),
+            Some(item) => item.ok_or_else(|| self.not_an_iterator()),
+            None => Ok(Self::UNBOUND),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn not_an_iterator(&self) -> Raised {
+        error!(TypeError, "'{}' object is not an iterator", self.type_name())
     }
 }
 

@@ -10,7 +10,9 @@ mod number;
 mod text;
 
 pub use arithmetic::{BinaryOp, UnaryOp, binary, in_place, unary};
-pub use compare::{compare, compare_sequences, equals, holds, quick_equals, same_or_equal, satisfies};
+pub use compare::{
+    compare, compare_sequences, equals, holds, quick_equals, quick_tuple_order, same_or_equal, satisfies,
+};
 pub use hash::{HASH_MODULUS, hash_identity, hash_int, hash_sequence};
 pub use instance::{is_instance, is_subclass};
 pub use item::wrap_index;

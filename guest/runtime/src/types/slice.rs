@@ -34,13 +34,17 @@ impl Indices {
 }
 
 /// A bound of a slice, or the `start` or `end` of a method such as `find`.
+#[inline(always)]
 pub fn bound(value: &Value) -> PyResult<Option<i64>> {
-    if value.is_none() {
-        return Ok(None);
-    } else if !value.has_index() {
+    if value.is_none() { Ok(None) } else { value.as_small_int().map_or_else(|| unusual_bound(value), Ok).map(Some) }
+}
+
+#[inline(never)]
+fn unusual_bound(value: &Value) -> PyResult<i64> {
+    if !value.has_index() {
         return Err(not_an_index());
     }
-    value.to_clamped_i64().map(Some)
+    value.to_clamped_i64()
 }
 
 impl Slice {
@@ -57,7 +61,7 @@ impl Slice {
         let (first, last) = if step > 0 { (lowest, highest) } else { (highest, lowest) };
         let (start, stop) = (start.map_or(first, clamp), stop.map_or(last, clamp));
         let distance = (stop - start) * step.signum();
-        let count = if distance > 0 { (distance - 1) / step.abs() + 1 } else { 0 };
+        let count = if distance <= 0 || step == 1 { distance.max(0) } else { (distance - 1) / step.abs() + 1 };
         Ok(Indices { start, stop, step, count: count as usize })
     }
 

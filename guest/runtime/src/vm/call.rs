@@ -1,14 +1,15 @@
 //! Starting a Python function, from Rust or from an instruction.
 
-use fuelbox_compile::bytecode::{CodeKind, NO_KEYWORDS, Reg};
+use fuelbox_compile::bytecode::{CodeKind, NO_KEYWORDS, Op, Reg};
 
 use super::frame::{Exit, Frame};
-use super::{Generator, arguments, dispatch};
+use super::{Generator, arguments, dispatch, generator};
 use crate::heap::collector;
-use crate::object::{OBJECT, Object};
+use crate::object::{OBJECT, Object, finish_init};
 use crate::prelude::*;
 use crate::types::function::Function;
 use crate::types::method::BoundMethod;
+use crate::types::native_function::NativeFunction;
 
 /// Calls from Rust, in a loop of its own.
 pub fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
@@ -18,7 +19,7 @@ pub fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]
         return Ok(Generator::of(frame));
     }
     enter(frame, Exit::Native)?;
-    dispatch::run(frame)
+    dispatch::run()
 }
 
 #[inline]
@@ -31,9 +32,48 @@ fn enter(frame: Frame, exit: Exit) -> PyResult<()> {
     Ok(())
 }
 
-/// Any call by an instruction. Returns the frame to go on with: the callee's, or the same one if the call is over.
+/// A call by an instruction. Either enters the callee's frame, or leaves the result in `dst`.
+#[inline(always)]
+pub(super) fn call(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u16) -> PyResult<()> {
+    if keywords == NO_KEYWORDS && !collector::is_due() {
+        if frame.get(base).exact::<Function>().is_some_and(|it| it.runs_with_exactly(count)) && Frame::has_room() {
+            let callee = Frame::new(frame.take(base).into_exact().expect("checked just above"));
+            frame.move_into(callee, base.plus(1), count);
+            callee.enter(Exit::Call { dst });
+            return Ok(());
+        }
+        // Fetching the frame again keeps the two tests from being merged into a slower jump table.
+        if let Some(builtin) = Frame::running().get(base).exact::<NativeFunction>() {
+            let result = (builtin.native.call)(frame.range(base.plus(1), count), &[])?;
+            finish(frame, dst, base, count, result);
+            return Ok(());
+        }
+    }
+    call_any(frame, dst, base, count, keywords)
+}
+
+/// Disposes of a frame that has returned other than to a plain call. Gives the result back if Rust is waiting for it.
+#[inline(always)]
+pub(super) fn complete(frame: Frame, result: Value) -> PyResult<Option<Value>> {
+    let exit = frame.exit();
+    generator::finish(frame);
+    match exit {
+        Exit::Native => return Ok(Some(result)),
+        Exit::Init { dst, instance } => {
+            finish_init(&result)?;
+            Frame::running().set(dst, Frame::running().take(instance));
+        }
+        _ => {
+            if let Op::ForNext { iter, .. } = *Frame::running().pc().previous() {
+                Frame::running().clear_all(iter, 2);
+            }
+        }
+    }
+    Ok(None)
+}
+
 #[inline(never)]
-pub(super) fn call(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u16) -> PyResult<Frame> {
+fn call_any(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u16) -> PyResult<()> {
     collector::poll();
     let names: &[Value] = match keywords {
         NO_KEYWORDS => &[],
@@ -52,16 +92,17 @@ pub(super) fn call(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u1
     } else if let Some(class) = callee.exact::<Class>() {
         let Some(init) = python_init(class) else {
             let instance = class.construct(with_callee, names)?;
-            return Ok(finish(frame, dst, base, count, instance));
+            finish(frame, dst, base, count, instance);
+            return Ok(());
         };
         frame.set(base, Ref::with_class(class, Object).into());
         let started = arguments::bind(&init, frame.range(base, count + 1), names)?;
         frame.clear_all(base.plus(1), count);
-        enter(started, Exit::Init { dst, instance: base })?;
-        return Ok(started);
+        return enter(started, Exit::Init { dst, instance: base });
     } else {
         let result = callee.call_with(Args::with_keywords(values, names))?;
-        return Ok(finish(frame, dst, base, count, result));
+        finish(frame, dst, base, count, result);
+        return Ok(());
     };
     start(frame, dst, base, count, started)
 }
@@ -76,25 +117,24 @@ fn python_init(class: &Class) -> Option<Ref<Function>> {
 }
 
 #[inline(always)]
-pub(super) fn finish(frame: Frame, dst: Reg, base: Reg, count: usize, result: Value) -> Frame {
+fn finish(frame: Frame, dst: Reg, base: Reg, count: usize, result: Value) {
     frame.clear_all(base, count + 1);
     frame.set(dst, result);
-    frame
 }
 
 #[inline]
-fn start(frame: Frame, dst: Reg, base: Reg, count: usize, callee: Frame) -> PyResult<Frame> {
+fn start(frame: Frame, dst: Reg, base: Reg, count: usize, callee: Frame) -> PyResult<()> {
     if callee.code().kind != CodeKind::Plain {
-        return Ok(finish(frame, dst, base, count, Generator::of(callee)));
+        finish(frame, dst, base, count, Generator::of(callee));
+        return Ok(());
     }
     frame.clear_all(base, count + 1);
-    enter(callee, Exit::Call { dst })?;
-    Ok(callee)
+    enter(callee, Exit::Call { dst })
 }
 
 /// `callee(*arguments, **keywords)`.
 #[inline(never)]
-pub(super) fn call_spread(frame: Frame, dst: Reg, base: Reg) -> PyResult<Frame> {
+pub(super) fn call_spread(frame: Frame, dst: Reg, base: Reg) -> PyResult<()> {
     collector::poll();
     let (callee, arguments) = (frame.get(base), frame.get(base.plus(1)));
     if !arguments.is_iterable() {
@@ -108,7 +148,9 @@ pub(super) fn call_spread(frame: Frame, dst: Reg, base: Reg) -> PyResult<Frame> 
     };
     match callee.exact::<Function>() {
         Some(function) => start(frame, dst, base, 2, arguments::bind(function, &values, &names)?),
-        None => Ok(finish(frame, dst, base, 2, callee.call_with(Args::with_keywords(&values, &names))?)),
+        None => {
+            callee.call_with(Args::with_keywords(&values, &names)).map(|result| finish(frame, dst, base, 2, result))
+        }
     }
 }
 

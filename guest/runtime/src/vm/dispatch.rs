@@ -1,69 +1,86 @@
 //! The dispatch loop. It holds only the quick path of the common instructions; the rest is in `instructions`.
 
-use fuelbox_compile::bytecode::{NO_KEYWORDS, Op, Reg};
+use fuelbox_compile::bytecode::Op;
 
 use super::frame::{Exit, Frame};
-use super::generator::{self, Generator, State, Step};
+use super::generator::{self, State, Step};
 use super::{arithmetic, call, instructions, loops, unwind};
-use crate::heap::collector;
-use crate::object::finish_init;
+use crate::Kind;
 use crate::ops::{BinaryOp, wrap_index};
 use crate::prelude::*;
 use crate::types::cell::CellObject;
-use crate::types::function::Function;
-use crate::types::native_function::NativeFunction;
 
-/// Runs an entered frame until it returns, yields or raises.
-pub(super) fn run(frame: Frame) -> PyResult {
-    let mut frame = frame;
+/// Runs the frame just entered until it returns, yields or raises.
+pub(super) fn run() -> PyResult {
     loop {
-        match run_until_raised(frame) {
+        match run_until_raised() {
             Ok(value) => return Ok(value),
-            Err(raised) => frame = unwind::unwind(raised)?,
+            Err(raised) => unwind::unwind(raised)?,
         }
     }
 }
 
-#[inline(always)]
-fn item_at(sequence: &Value, index: i64) -> Option<Value> {
-    if let Some(list) = sequence.exact::<List>() {
-        list.get(wrap_index(index, list.len())?)
-    } else {
-        let tuple = sequence.exact::<Tuple>()?;
-        Some(tuple[wrap_index(index, tuple.len())?].clone())
-    }
-}
-
 #[inline(never)]
-fn run_until_raised(mut f: Frame) -> PyResult {
+fn run_until_raised() -> PyResult {
+    let mut f = Frame::running();
     let mut pc = f.pc();
 
-    /// Anything that may raise or run other code, which must see where this frame is.
-    macro_rules! out {
-        ($result:expr) => {{
-            f.save(pc);
-            $result?
-        }};
-    }
-    macro_rules! switch_to {
-        ($frame:expr) => {{
-            f = $frame;
+    macro_rules! reload {
+        () => {{
+            f = Frame::running();
             pc = f.pc();
         }};
     }
-    macro_rules! load {
-        ($dst:expr, $quick:expr, $general:expr) => {{
-            let value = match $quick {
-                Some(value) => value,
-                None => out!($general),
-            };
-            f.set($dst, value);
+    /// Wraps anything that makes a call or has a loop. Cranelift keeps `f` and `pc` in registers only if no call
+    /// finds them live, so they are saved before and fetched afresh after. That also follows a change of frame.
+    macro_rules! aside {
+        ($work:expr) => {{
+            f.save(pc);
+            f = Frame::running();
+            let result = $work;
+            reload!();
+            result
         }};
+    }
+    /// For a single call that may raise.
+    macro_rules! out {
+        ($call:expr) => {{
+            f.save(pc);
+            let result = $call;
+            reload!();
+            result?
+        }};
+    }
+    macro_rules! discard {
+        ($value:expr) => {
+            if let Some(last) = $value.release_unless_last() {
+                f.save(pc);
+                last.destroy();
+                reload!();
+            }
+        };
+    }
+    macro_rules! set {
+        ($dst:expr, $value:expr) => {{
+            let value = $value;
+            discard!(f.replace($dst, value));
+        }};
+    }
+    macro_rules! load {
+        ($dst:expr, $quick:expr, $general:expr) => {
+            set!(
+                $dst,
+                match $quick {
+                    Some(value) => value,
+                    None => out!($general),
+                }
+            )
+        };
     }
     macro_rules! binary {
         ($op:ident, $in_place:expr, $dst:expr, $a:expr, $b:expr) => {
             match arithmetic::quick(BinaryOp::$op, f.get($a), f.get($b)) {
-                Some(value) => f.set($dst, value),
+                Some(value) => set!($dst, value),
                 None => out!(arithmetic::general(f, BinaryOp::$op, $in_place, $dst, $a, f.get($b))),
             }
         };
@@ -75,7 +92,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                 None => f.get($a).as_small_float().and_then(|a| arithmetic::on_floats(BinaryOp::$op, a, $b.into())),
             };
             match quick {
-                Some(value) => f.set($dst, value),
+                Some(value) => set!($dst, value),
                 None => out!(arithmetic::general(f, BinaryOp::$op, $in_place, $dst, $a, &Value::from_i32($b.into()))),
             }
         }};
@@ -122,15 +139,14 @@ fn run_until_raised(mut f: Frame) -> PyResult {
             f.save(pc);
             generator::suspend(f, $state);
             let exit = f.exit();
-            let caller = f.leave();
+            f.leave();
             if exit == Exit::Native {
                 return Ok(value);
             }
-            switch_to!(caller);
-            if let Op::ForNext { dst, offset, .. } = *pc.previous() {
-                f.set(dst, value);
-                pc.jump(offset.into());
-            }
+            reload!();
+            let Op::ForNext { dst, offset, .. } = *pc.previous() else { unreachable!("only a loop resumes it here") };
+            pc.jump(offset.into());
+            set!(dst, value);
         }};
     }
 
@@ -139,16 +155,17 @@ fn run_until_raised(mut f: Frame) -> PyResult {
         let (dst, base, count, keywords) = 'call: {
             let result = 'result: {
                 match *op {
-                    Op::Copy { dst, src } => f.set(dst, f.get(src).clone()),
-                    Op::Move { dst, src } => f.set(dst, f.take(src)),
-                    Op::Clear { reg } => drop(f.take(reg)),
-                    Op::LoadConst { dst, index } => f.set(dst, f.constant(index).clone()),
-                    Op::LoadInt { dst, value } => f.set(dst, Value::from_i32(value)),
-                    Op::LoadBool { value, dst } => f.set(dst, Value::bool(value)),
-                    Op::LoadNone { dst } => f.set(dst, Value::NONE),
+                    Op::Copy { dst, src } => set!(dst, f.get(src).clone()),
+                    Op::Move { dst, src } => set!(dst, f.take(src)),
+                    Op::Clear { reg } => discard!(f.take(reg)),
+                    Op::LoadConst { dst, index } => set!(dst, f.constant(index).clone()),
+                    Op::LoadInt { dst, value } => set!(dst, Value::from_i32(value)),
+                    Op::LoadBool { value, dst } => set!(dst, Value::bool(value)),
+                    Op::LoadNone { dst } => set!(dst, Value::NONE),
                     Op::CheckBound { reg, name } => {
                         if !f.get(reg).is_bound() {
-                            out!(instructions::unbound(f, name, false));
+                            f.save(pc);
+                            return instructions::unbound(f, name, false);
                         }
                     }
                     Op::LoadCell { is_free, dst, cell, name } => load!(
@@ -158,29 +175,28 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     ),
                     Op::StoreCell { cell, src } => {
                         if let Some(cell) = f.get(cell).exact::<CellObject>() {
-                            cell.set(f.get(src).clone());
+                            discard!(cell.0.replace(f.get(src).clone()));
                         }
                     }
                     Op::LoadGlobal { dst, site } => {
                         load!(dst, f.site(site).cached_global(f.globals()), f.site(site).load_global(f.globals()));
                     }
-                    Op::StoreGlobal { src, site } => f.site(site).store_global(f.globals(), f.get(src).clone()),
+                    Op::StoreGlobal { src, site } => aside!(f.site(site).store_global(f.globals(), f.get(src).clone())),
 
                     Op::GetAttr { dst, obj, site } => {
                         load!(dst, f.site(site).cached_attr(f.get(obj)), f.site(site).get_attr(f.get(obj)));
                     }
-                    Op::SetAttr { obj, src, site } => {
-                        if let Err(value) = f.site(site).cached_store(f.get(obj), f.get(src).clone()) {
-                            out!(f.site(site).set_attr(f.get(obj), value));
-                        }
-                    }
+                    Op::SetAttr { obj, src, site } => match f.site(site).cached_store(f.get(obj), f.get(src).clone()) {
+                        Ok(old) => discard!(old),
+                        Err(value) => out!(f.site(site).set_attr(f.get(obj), value)),
+                    },
                     Op::GetItem { dst, obj, key } => load!(
                         dst,
-                        f.get(key).as_small_int().and_then(|index| item_at(f.get(obj), index)),
+                        f.get(key).as_small_int().and_then(|index| f.get(obj).item_at(index)),
                         f.get(obj).get_item(f.get(key))
                     ),
                     Op::GetItemInt { dst, obj, index } => {
-                        load!(dst, item_at(f.get(obj), index.into()), instructions::get_item_int(f.get(obj), index));
+                        load!(dst, f.get(obj).item_at(index.into()), instructions::get_item_int(f.get(obj), index));
                     }
                     Op::GetItemConst { dst, obj, key } => load!(dst, None, f.get(obj).get_item(f.constant(key.into()))),
                     Op::GetSlice { dst, obj, bounds } => load!(dst, None, instructions::get_slice(f, obj, bounds)),
@@ -189,7 +205,7 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                         if let (Some(list), Some(index)) = (f.get(obj).exact::<List>(), f.get(key).as_small_int())
                             && let Some(index) = wrap_index(index, list.len())
                         {
-                            drop(list.replace_item(index, value));
+                            discard!(list.replace_item(index, value));
                         } else {
                             out!(f.get(obj).set_item(f.get(key), value));
                         }
@@ -216,13 +232,13 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::ModInt { in_place, dst, a, b } => binary_int!(Mod, in_place, dst, a, b),
                     Op::ShrInt { in_place, dst, a, b } => binary_int!(Shr, in_place, dst, a, b),
                     Op::Negative { dst, src } => load!(dst, None, ops::unary(ops::UnaryOp::Negative, f.get(src))),
-                    Op::Not { dst, src } => f.set(dst, Value::bool(!truth!(src))),
+                    Op::Not { dst, src } => set!(dst, Value::bool(!truth!(src))),
                     Op::Compare { comparison, dst, a, b } => {
                         load!(dst, None, ops::compare(comparison, f.get(a), f.get(b)))
                     }
-                    Op::Is { negated, dst, a, b } => f.set(dst, Value::bool(f.get(a).is(f.get(b)) != negated)),
+                    Op::Is { negated, dst, a, b } => set!(dst, Value::bool(f.get(a).is(f.get(b)) != negated)),
                     Op::In { negated, dst, a, b } => {
-                        f.set(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated))
+                        set!(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated))
                     }
 
                     Op::Jump { offset } => pc.jump(offset),
@@ -251,48 +267,45 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::ForNext { dst, iter, offset } => {
                         let item = if let Some(position) = f.get(iter.plus(1)).as_small_int() {
                             loops::next_by_position(f, iter, position)
-                        } else if let Some(callee) =
-                            f.get(iter).exact::<Generator>().and_then(|it| it.wake(Value::NONE))
-                        {
-                            f.save(pc);
-                            callee.enter(Exit::Loop);
-                            switch_to!(callee);
+                        } else if f.get(iter).kind() == Some(Kind::Generator) && aside!(loops::resume(f.get(iter))) {
                             continue 'next;
                         } else {
-                            out!(loops::next(f.get(iter)))
+                            out!(f.get(iter).next_or_unbound())
                         };
-                        match item {
-                            Some(item) => {
-                                f.set(dst, item);
-                                pc.jump(offset.into());
-                            }
-                            None => f.clear_all(iter, 2),
+                        if item.is_bound() {
+                            pc.jump(offset.into());
+                            set!(dst, item);
+                        } else {
+                            aside!(f.clear_all(iter, 2));
                         }
                     }
                     Op::UnpackPair { consume, first, second, src } => {
                         if let Some([a, b]) = f.get(src).exact::<Tuple>().map(|pair| &pair[..]) {
-                            f.set(first, a.clone());
-                            f.set(second, b.clone());
+                            set!(first, a.clone());
+                            set!(second, b.clone());
                         } else {
                             out!(instructions::unpack_pair(f, first, second, src));
                         }
                         if consume {
-                            drop(f.take(src));
+                            discard!(f.take(src));
                         }
                     }
                     Op::Unpack { first, src, count } => out!(loops::unpack_into(f, first, f.get(src), count.into())),
-                    Op::BuildTuple { dst, first, count } => f.set(dst, instructions::build_tuple(f, first, count)),
+                    Op::BuildTuple { dst, first, count } => {
+                        set!(dst, aside!(instructions::build_tuple(f, first, count)))
+                    }
+                    Op::BuildList { dst, first, count } => set!(dst, aside!(instructions::build_list(f, first, count))),
                     Op::ListAppend { list, src } => {
                         if let Some(list) = f.get(list).exact::<List>() {
-                            list.push(f.get(src).clone());
+                            aside!(list.push(f.get(src).clone()));
                         }
                     }
 
                     Op::LoadMethod { base, obj, site } => {
                         let object = f.get(obj).clone();
                         if let Some(method) = f.site(site).cached_method(&object) {
-                            f.set(base, method);
-                            f.set(base.plus(1), object);
+                            set!(base, method);
+                            set!(base.plus(1), object);
                         } else {
                             out!(f.site(site).load_method(f, base, object));
                         }
@@ -304,67 +317,36 @@ fn run_until_raised(mut f: Frame) -> PyResult {
                     Op::CallMethod { count, dst, base, keywords } => {
                         break 'call (dst, base.plus(1), count.into(), keywords);
                     }
-                    Op::CallSpread { dst, base } => switch_to!(out!(call::call_spread(f, dst, base))),
+                    Op::CallSpread { dst, base } => out!(call::call_spread(f, dst, base)),
                     Op::Return { src } => break 'result f.take(src),
                     Op::ReturnNone => break 'result Value::NONE,
 
                     Op::Yield { src, .. } => suspend!(State::Suspended, f.get(src).clone()),
-                    Op::Delegate { dst, iter } => match out!(super::profiler::delegate(f, f.get(iter), f.take(dst))) {
+                    Op::Delegate { dst, iter } => match aside!(super::profiler::delegate(f, f.get(iter), f.take(dst)))?
+                    {
                         Step::Yielded(value) => suspend!(State::Delegating, value),
-                        Step::Returned(value) => generator::end_delegation(f, dst, iter, value),
+                        Step::Returned(value) => aside!(generator::end_delegation(f, dst, iter, value)),
                     },
                     _ => out!(instructions::execute(f, op)),
                 }
                 continue 'next;
             };
 
-            let (exit, caller) = (f.exit(), f.leave());
-            match exit {
-                Exit::Call { dst } => {
-                    f.release();
-                    switch_to!(caller);
-                    f.set(dst, result);
-                }
-                Exit::Init { dst, instance } => {
-                    generator::finish(f);
-                    switch_to!(caller);
-                    finish_init(&result)?;
-                    f.set(dst, f.take(instance));
-                }
-                Exit::Loop => {
-                    generator::finish(f);
-                    switch_to!(caller);
-                    if let Op::ForNext { iter, .. } = *pc.previous() {
-                        f.clear_all(iter, 2);
-                    }
-                }
-                Exit::Native => {
-                    generator::finish(f);
-                    return Ok(result);
-                }
+            f = Frame::running();
+            let exit = f.exit();
+            f.leave();
+            if let Exit::Call { dst } = exit {
+                f.release();
+                reload!();
+                set!(dst, result);
+            } else if let Some(result) = call::complete(f, result)? {
+                return Ok(result);
+            } else {
+                reload!();
             }
             continue 'next;
         };
 
-        f.save(pc);
-        let callee = f.get(base);
-        if keywords == NO_KEYWORDS && !collector::is_due() {
-            if let Some(function) = callee.exact::<Function>() {
-                if function.runs_with_exactly(count) && Frame::has_room() {
-                    let callee = Frame::new(f.take(base).into_exact().expect("checked just above"));
-                    f.take_all(base.plus(1), count)
-                        .zip(0..)
-                        .for_each(|(value, nth)| callee.init(Reg::new(0).plus(nth), value));
-                    callee.enter(Exit::Call { dst });
-                    switch_to!(callee);
-                    continue 'next;
-                }
-            } else if let Some(builtin) = callee.exact::<NativeFunction>() {
-                let result = (builtin.native.call)(f.range(base.plus(1), count), &[])?;
-                call::finish(f, dst, base, count, result);
-                continue 'next;
-            }
-        }
-        switch_to!(call::call(f, dst, base, count, keywords)?);
+        aside!(call::call(f, dst, base, count, keywords))?;
     }
 }

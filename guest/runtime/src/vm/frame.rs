@@ -180,6 +180,13 @@ impl Frame {
         CURRENT.get()
     }
 
+    /// `current`, for the loop, which always has a frame. Really fetches it each time: see `aside!` there.
+    #[inline(always)]
+    pub fn running() -> Self {
+        // SAFETY: the loop is entered with a frame, and returns when that frame leaves.
+        unsafe { CURRENT.as_ptr().read_volatile().unwrap_unchecked() }
+    }
+
     /// The running frames, innermost first.
     pub fn stack() -> impl Iterator<Item = Self> {
         std::iter::successors(Self::current(), |frame| frame.caller())
@@ -199,12 +206,11 @@ impl Frame {
         state!(self.exit = exit);
     }
 
-    /// Makes its caller the running frame, and returns that; or itself, if there is no caller.
+    /// Makes its caller the running frame.
     #[inline(always)]
-    pub fn leave(self) -> Self {
+    pub fn leave(self) {
         LIMITS.frames_left.set(LIMITS.frames_left.get() + 1);
         CURRENT.set(self.caller());
-        self.caller().unwrap_or(self)
     }
 
     #[inline(always)]
@@ -307,15 +313,27 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn set(self, reg: Reg, value: Value) {
+    pub fn replace(self, reg: Reg, value: Value) -> Value {
         // SAFETY: as in `get`.
-        drop(unsafe { self.slot(reg).replace(value) });
+        unsafe { self.slot(reg).replace(value) }
+    }
+
+    #[inline(always)]
+    pub fn set(self, reg: Reg, value: Value) {
+        drop(self.replace(reg, value));
+    }
+
+    /// Moves arguments into a new frame's first registers. The usual few need no loop.
+    #[inline(always)]
+    pub fn move_into(self, callee: Self, first: Reg, count: usize) {
+        let pass = |nth: u16| callee.init(Reg::new(0).plus(nth), self.take(first.plus(nth)));
+        (0..3).filter(|&nth| usize::from(nth) < count).for_each(pass);
+        (3..count as u16).for_each(pass);
     }
 
     #[inline(always)]
     pub fn take(self, reg: Reg) -> Value {
-        // SAFETY: as in `get`.
-        unsafe { self.slot(reg).replace(Value::UNBOUND) }
+        self.replace(reg, Value::UNBOUND)
     }
 
     #[inline(always)]
@@ -328,6 +346,10 @@ impl Frame {
 
     #[inline(always)]
     pub fn clear_all(self, first: Reg, count: usize) {
-        self.take_all(first, count).for_each(drop);
+        // Two at a time, since each turn of a loop pays for a fuel check.
+        // SAFETY: as in `get`.
+        let (pairs, rest) = unsafe { std::slice::from_raw_parts_mut(self.slot(first), count) }.as_chunks_mut::<2>();
+        pairs.iter_mut().for_each(|pair| pair.iter_mut().for_each(|slot| drop(replace(slot, Value::UNBOUND))));
+        rest.first_mut().into_iter().for_each(|slot| drop(replace(slot, Value::UNBOUND)));
     }
 }

@@ -148,7 +148,7 @@ impl Generator {
         let _nested = limits::nest("")?;
         let Some(frame) = self.wake(value) else { return self.cannot_resume() };
         frame.enter(Exit::Native);
-        self.step(dispatch::run(frame))
+        self.step(dispatch::run())
     }
 
     /// What a `yield from` or `await` is waiting on.
@@ -184,7 +184,7 @@ impl Generator {
             }
             Some((dst, iter, Ok(Step::Returned(value)))) => {
                 end_delegation(frame, dst, iter, value);
-                return self.step(dispatch::run(frame));
+                return self.step(dispatch::run());
             }
             Some((_, _, Err(raised))) => raised,
             None if frame.code().region(frame.index()).is_some_and(|region| region.handling.is_some()) => {
@@ -192,7 +192,7 @@ impl Generator {
             }
             None => Raised::again(exception),
         };
-        self.step(unwind::unwind(raised).and_then(dispatch::run))
+        self.step(unwind::unwind(raised).and_then(|()| dispatch::run()))
     }
 
     /// Returns what the code returned, if it caught `GeneratorExit`.

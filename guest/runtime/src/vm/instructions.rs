@@ -56,7 +56,6 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             loops::unpack_star(f, first, f.get(src), before.into(), after.into())?
         }
 
-        Op::BuildList { dst, first, count } => f.set(dst, List::new(f.take_all(first, count.into()).collect()).into()),
         Op::BuildSet { dst, first, count } => {
             let set = Set::new();
             f.take_all(first, count.into()).try_for_each(|item| set.add(item))?;
@@ -174,6 +173,12 @@ pub(super) fn get_slice(f: Frame, obj: Reg, bounds: Reg) -> PyResult {
 #[inline(never)]
 pub(super) fn build_tuple(f: Frame, first: Reg, count: u16) -> Value {
     Tuple::new(f.take_all(first, count.into())).into()
+}
+
+#[inline(never)]
+pub(super) fn build_list(f: Frame, first: Reg, count: u16) -> Value {
+    collector::poll();
+    List::new(f.take_all(first, count.into()).collect()).into()
 }
 
 #[inline(never)]

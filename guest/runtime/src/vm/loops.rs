@@ -5,7 +5,8 @@
 
 use fuelbox_compile::bytecode::Reg;
 
-use super::frame::Frame;
+use super::Generator;
+use super::frame::{Exit, Frame};
 use crate::prelude::*;
 use crate::types::range::Range;
 
@@ -24,24 +25,22 @@ pub(super) fn start(frame: Frame, iter: Reg, src: Reg) -> PyResult<()> {
     Ok(())
 }
 
-/// The next item of a loop that has no iterator, whose second register holds `position`.
+/// The next item of a loop that has no iterator, whose second register holds `position`. Unbound at the end.
 #[inline(always)]
-pub(super) fn next_by_position(frame: Frame, iter: Reg, position: i64) -> Option<Value> {
+pub(super) fn next_by_position(frame: Frame, iter: Reg, position: i64) -> Value {
     let source = frame.get(iter);
-    let item = if let Some(stop) = source.as_small_int() {
-        (position < stop).then(|| Value::known_small_int(position))?
-    } else if let Some(list) = source.exact::<List>() {
-        list.get(position as usize)?
-    } else {
-        source.exact::<Tuple>()?.get(position as usize)?.clone()
-    };
     frame.init(iter.plus(1), Value::known_small_int(position + 1));
-    Some(item)
+    if let Some(stop) = source.as_small_int() {
+        if position < stop { Value::known_small_int(position) } else { Value::UNBOUND }
+    } else {
+        source.item_at(position).unwrap_or(Value::UNBOUND)
+    }
 }
 
-#[inline(never)]
-pub(super) fn next(iterator: &Value) -> PyResult<Option<Value>> {
-    iterator.outermost_next()
+/// Enters a generator's frame for its next item, unless something stands in the way.
+#[inline(always)]
+pub(super) fn resume(generator: &Value) -> bool {
+    generator.exact::<Generator>().and_then(|it| it.wake(Value::NONE)).map(|frame| frame.enter(Exit::Loop)).is_some()
 }
 
 fn items_of(source: &Value) -> PyResult<ops::Iter> {

@@ -97,7 +97,8 @@ impl Site {
     pub fn cached_global(&self, globals: &Dict) -> Option<Value> {
         let plan = self.plan();
         let is_builtin = plan.route == Route::Builtin && globals.has_stamp(plan.version);
-        if is_builtin { builtins() } else { globals }.get_at(plan.index.into(), self.name)
+        let dict = if is_builtin { builtins() } else { globals };
+        dict.get_at(plan.index.into(), self.name)
     }
 
     #[inline(never)]
@@ -194,8 +195,14 @@ impl Site {
     /// Fills two registers with a function and its receiver, or with an unbound value and any other callee.
     #[inline(never)]
     pub fn load_method(&self, frame: Frame, base: Reg, object: Value) -> PyResult<()> {
-        let plan = self.load_plan(object.class());
-        let (first, second) = if plan.route == Route::Method && self.hiding(&object).is_none() {
+        let in_module = self.plan_for(&object, Route::Module).zip(object.exact::<Module>());
+        let (first, second) = if let Some(function) =
+            in_module.and_then(|(plan, module)| module.globals.get_at(plan.index.into(), self.name))
+        {
+            (Value::UNBOUND, function)
+        } else if let plan @ Plan { route: Route::Method, .. } = self.load_plan(object.class())
+            && self.hiding(&object).is_none()
+        {
             (plan.value(), object)
         } else if let Some(method) = object.exact::<Super>().and_then(|proxy| proxy.method(self.name)) {
             method
@@ -209,7 +216,7 @@ impl Site {
 
     /// Overwrites an attribute that is already set, or hands the value back.
     #[inline(always)]
-    pub fn cached_store(&self, object: &Value, value: Value) -> Result<(), Value> {
+    pub fn cached_store(&self, object: &Value, value: Value) -> Result<Value, Value> {
         match self.plan_for(object, Route::Store) {
             // SAFETY: only a class with attributes gets this route.
             Some(plan) => unsafe { object.attributes_unchecked() }.replace(plan.index.into(), value),

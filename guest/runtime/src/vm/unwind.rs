@@ -17,16 +17,16 @@ pub(super) fn reraise(exception: Ref<Exception>) -> Raised {
     Raised::again(exception)
 }
 
-/// Leaves frames until one has a handler, and returns it; or raises, on leaving the frame that Rust started.
+/// Leaves frames until one has a handler, and goes there; or raises, on leaving the frame that Rust started.
 #[cold]
-pub(super) fn unwind(raised: Raised) -> PyResult<Frame> {
+pub(super) fn unwind(raised: Raised) -> PyResult<()> {
     let (is_new, mut is_recorded) = (raised.is_new(), IS_RERAISED.take());
     let mut exception = raised.take();
     if is_new {
         set_context(&exception);
     }
     loop {
-        let frame = Frame::current().expect("a frame raised");
+        let frame = Frame::running();
         if !std::mem::take(&mut is_recorded) {
             Traceback::record(&exception, frame);
         }
@@ -34,7 +34,7 @@ pub(super) fn unwind(raised: Raised) -> PyResult<Frame> {
             frame.clear_all(handler.exception, frame.registers().len() - handler.exception.index());
             frame.init(handler.exception, exception.into());
             frame.go_to(handler.target);
-            return Ok(frame);
+            return Ok(());
         }
         let exit = frame.exit();
         exception = hide_stop(exception, frame.code().kind);

@@ -75,7 +75,7 @@ impl Table {
         self.room -= 1;
     }
 
-    #[inline]
+    #[inline(never)]
     fn push(&mut self, entry: Entry) {
         let is_full = if self.index.is_empty() { self.entries.len() == UNINDEXED } else { self.room == 0 };
         if is_full {
@@ -149,8 +149,21 @@ impl Dict {
         self.len() == 0
     }
 
+    /// Settles at once the usual cases: no entry has the hash, or the first that has is this object or equal text.
     #[inline(always)]
     fn find(&self, key: &Value, hash: u32) -> PyResult<Option<usize>> {
+        let table = self.table.borrow();
+        let Some(at) = table.probe(hash, |_| true) else { return Ok(None) };
+        let candidate = &table.entries[at].key;
+        if candidate.is(key) || candidate.exact::<Str>().zip(key.exact::<Str>()).is_some_and(|(a, b)| a.equals(b)) {
+            return Ok(Some(at));
+        }
+        drop(table);
+        self.find_by_comparing(key, hash)
+    }
+
+    #[inline(never)]
+    fn find_by_comparing(&self, key: &Value, hash: u32) -> PyResult<Option<usize>> {
         let mut is_certain = true;
         let found = self.table.borrow().probe(hash, |candidate| {
             ops::quick_equals(candidate, key).unwrap_or_else(|| {
@@ -188,7 +201,7 @@ impl Dict {
         self.table.borrow().entries[at].value.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&self, found: Option<usize>, key: Value, hash: u32, value: Value) {
         let mut table = self.table.borrow_mut();
         match found {
@@ -204,10 +217,19 @@ impl Dict {
         Ok(self.find(key, hash_of(key)?)?.map(|at| self.value_at(at)))
     }
 
+    /// As `get`, with a `KeyError`.
+    #[inline(never)]
+    pub fn item(&self, key: &Value) -> PyResult {
+        let found = self.find(key, hash_of(key)?)?.map(|at| self.value_at(at));
+        found.ok_or_else(|| Exc::KeyError.raise_with([key.clone()]))
+    }
+
+    #[inline(never)]
     pub fn contains(&self, key: &Value) -> PyResult<bool> {
         Ok(self.find(key, hash_of(key)?)?.is_some())
     }
 
+    #[inline(never)]
     pub fn set(&self, key: Value, value: Value) -> PyResult<()> {
         let hash = hash_of(&key)?;
         self.put(self.find(&key, hash)?, key, hash, value);

@@ -99,14 +99,10 @@ fn compare_text(a: &Value, b: &Value) -> Ordering {
     fuelbox_text::methods::order(a.as_str().unwrap_or_default(), b.as_str().unwrap_or_default())
 }
 
+#[inline(always)]
 fn is_less(a: &Value, b: &Value) -> PyResult<bool> {
-    let (Some(left), Some(right)) = (a.exact::<Tuple>(), b.exact::<Tuple>()) else {
-        return ops::holds(Comparison::Lt, a, b);
-    };
-    for (a, b) in left.iter().zip(right.iter()) {
-        if !ops::same_or_equal(a, b)? {
-            return ops::holds(Comparison::Lt, a, b);
-        }
+    match a.exact::<Tuple>().zip(b.exact::<Tuple>()).and_then(|(a, b)| ops::quick_tuple_order(a, b)) {
+        Some(ordering) => Ok(ordering.is_lt()),
+        None => ops::holds(Comparison::Lt, a, b),
     }
-    Ok(left.len() < right.len())
 }
