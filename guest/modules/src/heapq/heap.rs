@@ -13,30 +13,14 @@ pub enum Top {
 #[derive(Clone, Copy)]
 pub struct Heap<'a>(pub &'a List, pub Top);
 
-#[inline]
-fn order_of_scalars(a: &Value, b: &Value) -> Option<Ordering> {
-    if let Some((a, b)) = Value::small_ints(a, b) {
-        Some(a.cmp(&b))
-    } else if let (Some(a), Some(b)) = (a.exact::<Str>(), b.exact::<Str>()) {
-        Some(a.as_bytes().iter().cmp(b.as_bytes()))
-    } else {
-        a.as_exact_double()?.partial_cmp(&b.as_exact_double()?)
-    }
-}
-
 /// `a < b` for numbers, strings and tuples that those decide, which need no Python code.
-#[inline]
+#[inline(always)]
 fn quick_less(a: &Value, b: &Value) -> Option<bool> {
-    let (Some(a), Some(b)) = (a.exact::<Tuple>(), b.exact::<Tuple>()) else {
-        return order_of_scalars(a, b).map(Ordering::is_lt);
-    };
-    for (a, b) in a.iter().zip(b.iter()) {
-        match order_of_scalars(a, b)? {
-            Ordering::Equal => {}
-            ordering => return Some(ordering.is_lt()),
-        }
+    match (a.exact::<Tuple>(), b.exact::<Tuple>()) {
+        (Some(a), Some(b)) => ops::quick_tuple_order(a, b),
+        _ => ops::quick_tuple_order(std::slice::from_ref(a), std::slice::from_ref(b)),
     }
-    Some(a.len() < b.len())
+    .map(Ordering::is_lt)
 }
 
 fn empty() -> Raised {

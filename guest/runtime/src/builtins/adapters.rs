@@ -38,13 +38,20 @@ pub static ENUMERATE: ClassDef =
 
 impl NativeIterator for Enumerate {
     fn next(&self) -> PyResult<Option<Value>> {
+        Ok(self.next_pair()?.map(|(count, item)| Tuple::pair(count, item).into()))
+    }
+}
+
+impl Enumerate {
+    #[inline(always)]
+    pub(crate) fn next_pair(&self) -> PyResult<Option<(Value, Value)>> {
         let Some(item) = self.source.next_item()? else { return Ok(None) };
         let count = self.count.get();
         self.count.set(match count.as_small_int() {
             Some(count) => Value::int(count + 1),
             None => ops::binary(BinaryOp::Add, &count, &Value::from_i32(1))?,
         });
-        Ok(Some(Tuple::pair(count, item).into()))
+        Ok(Some((count, item)))
     }
 }
 
@@ -67,6 +74,12 @@ payload!(Zip, ZIP);
 pub static ZIP: ClassDef = ClassDef::iterator::<Zip>("zip").methods(&[ZipMethods::TABLE]).subclassable();
 
 impl Zip {
+    /// The two sources, if the items are pairs and simply end with the shorter.
+    #[inline(always)]
+    pub(crate) fn pair_sources(&self) -> Option<&[Value; 2]> {
+        (&*self.sources).try_into().ok().filter(|_| !self.is_strict)
+    }
+
     /// Checks that all the sources end together, given the first that has.
     fn check_lengths(&self, ended: usize) -> PyResult<()> {
         let uneven = |position: usize, how: &str| match position {

@@ -1,6 +1,6 @@
 //! The `builtins` module.
 
-mod adapters;
+pub(crate) mod adapters;
 mod console;
 mod execution;
 mod iteration;

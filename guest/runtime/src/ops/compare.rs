@@ -14,13 +14,11 @@ impl Value {
 
     #[inline(always)]
     pub(crate) fn quick_truth(&self) -> Option<bool> {
-        self.as_bool().or_else(|| Some(self.as_small_int()? != 0))
+        self.as_bool().or_else(|| Some(self.as_small_int()? != 0)).or_else(|| self.is_none().then_some(false))
     }
 
     fn truth(&self) -> PyResult<bool> {
-        if self.is_none() {
-            return Ok(false);
-        } else if let Some(len) = self.quick_len() {
+        if let Some(len) = self.quick_len() {
             return Ok(len != 0);
         }
         match self.call_special(name!("__bool__"), &[])? {
@@ -60,8 +58,8 @@ pub fn quick_equals(a: &Value, b: &Value) -> Option<bool> {
 
 fn quick_equals_other(a: &Value, b: &Value) -> Option<bool> {
     if let (Some(a), Some(b)) = (a.exact::<Tuple>(), b.exact::<Tuple>()) {
-        for (a, b) in a.iter().zip(b.iter()).filter(|(a, b)| !a.is(b)) {
-            if !scalars_equal(a, b)? {
+        for (a, b) in a.iter().zip(b.iter()) {
+            if !a.is(b) && (Value::small_ints(a, b).is_some() || !scalars_equal(a, b)?) {
                 return Some(false);
             }
         }
@@ -106,9 +104,11 @@ fn quick_compare(comparison: Comparison, a: &Value, b: &Value) -> Option<bool> {
 /// The order of two plain tuples, if the items that decide it are unboxed numbers or strings.
 #[inline]
 pub fn quick_tuple_order(left: &[Value], right: &[Value]) -> Option<Ordering> {
-    for (a, b) in left.iter().zip(right).filter(|(a, b)| !a.is(b)) {
+    for (a, b) in left.iter().zip(right) {
         let ordering = if let Some((a, b)) = Value::small_ints(a, b) {
             a.cmp(&b)
+        } else if a.is(b) {
+            Ordering::Equal
         } else if let (Some(a), Some(b)) = (a.exact::<Str>(), b.exact::<Str>()) {
             fuelbox_text::methods::order(a, b)
         } else {
@@ -130,9 +130,13 @@ pub fn holds(comparison: Comparison, a: &Value, b: &Value) -> PyResult<bool> {
 }
 
 /// The truth of `a == b`.
-#[inline]
+#[inline(never)]
 pub fn equals(a: &Value, b: &Value) -> PyResult<bool> {
-    holds(Comparison::Eq, a, b)
+    let quick = match (a.exact::<Str>(), b.exact::<Str>()) {
+        (Some(a), Some(b)) => Some(a.equals(b)),
+        _ => quick_equals_other(a, b),
+    };
+    quick.map_or_else(|| holds(Comparison::Eq, a, b), Ok)
 }
 
 /// Equality as containers use it, where an object always equals itself.
@@ -140,7 +144,7 @@ pub fn equals(a: &Value, b: &Value) -> PyResult<bool> {
 pub fn same_or_equal(a: &Value, b: &Value) -> PyResult<bool> {
     match quick_equals(a, b) {
         Some(equal) => Ok(equal),
-        None => equals(a, b),
+        None => holds(Comparison::Eq, a, b),
     }
 }
 
@@ -187,6 +191,7 @@ fn methods(comparison: Comparison) -> (Name, Name, &'static str) {
     }
 }
 
+#[inline(never)]
 fn rich_compare(comparison: Comparison, a: &Value, b: &Value) -> PyResult {
     if let (Some(a), Some(b)) = (a.exact::<Tuple>(), b.exact::<Tuple>()) {
         return compare_sequences(comparison, |index| a.get(index), |index| b.get(index));

@@ -18,6 +18,7 @@ pub fn hash_identity(value: &Value) -> i64 {
 }
 
 /// The hash of a tuple with these items: xxHash's round over theirs.
+#[inline]
 pub fn hash_sequence(items: &[Value]) -> PyResult<i64> {
     const PRIMES: [u64; 3] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
     let mut state = PRIMES[2];
@@ -31,7 +32,7 @@ pub fn hash_sequence(items: &[Value]) -> PyResult<i64> {
 
 impl Value {
     /// Python's `hash(self)`.
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self) -> PyResult<i64> {
         if let Some(text) = self.exact::<Str>() {
             Ok(text.hash().into())
@@ -42,11 +43,16 @@ impl Value {
         }
     }
 
+    #[inline(never)]
     fn hash_other(&self) -> PyResult<i64> {
-        if let Some(tuple) = self.exact::<Tuple>() {
-            let _nested = limits::nest(" while hashing")?;
-            return hash_sequence(tuple);
-        } else if let Some(number) = self.as_small_float() {
+        let Some(tuple) = self.exact::<Tuple>() else { return self.hash_by_class() };
+        let _nested = limits::nest(" while hashing")?;
+        hash_sequence(tuple)
+    }
+
+    #[inline(never)]
+    fn hash_by_class(&self) -> PyResult<i64> {
+        if let Some(number) = self.as_small_float() {
             return Ok(crate::types::float::hash(number, self));
         }
         let class = self.class();

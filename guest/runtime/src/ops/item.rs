@@ -15,6 +15,15 @@ pub fn wrap_index(index: i64, len: usize) -> Option<usize> {
     if (index as u64) < len as u64 { Some(index as usize) } else { None }
 }
 
+fn any_equal(candidates: &[Value], item: &Value) -> PyResult<bool> {
+    for candidate in candidates {
+        if ops::same_or_equal(candidate, item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 #[expect(clippy::len_without_is_empty, reason = "Python asks for truth instead")]
 impl Value {
     #[inline]
@@ -149,6 +158,10 @@ impl Value {
     fn has_member(&self, item: &Self) -> PyResult<bool> {
         if let Some(set) = self.exact::<Set>().filter(|_| item.downcast::<Set>().is_none()) {
             return set.contains(item);
+        } else if let Some(items) = self.exact::<Tuple>() {
+            return any_equal(items, item);
+        } else if let (Some(text), Some(part)) = (self.exact::<Str>(), item.exact::<Str>()) {
+            return Ok(fuelbox_text::methods::search::find(text.as_bytes(), part.as_bytes()).is_some());
         } else if let Some(dict) = self.as_dict_for(name!("__contains__")) {
             return dict.contains(item);
         }

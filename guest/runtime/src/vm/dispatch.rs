@@ -11,6 +11,7 @@ use crate::prelude::*;
 use crate::types::cell::CellObject;
 
 /// Runs the frame just entered until it returns, yields or raises.
+#[inline(always)]
 pub(super) fn run() -> PyResult {
     loop {
         match run_until_raised() {
@@ -115,6 +116,14 @@ fn run_until_raised() -> PyResult {
                 out!(ops::holds(Comparison::$comparison, a, b))
             }
         }};
+    }
+    macro_rules! equals {
+        ($a:expr, $b:expr) => {
+            match Value::small_ints(f.get($a), f.get($b)) {
+                Some((a, b)) => a == b,
+                None => out!(ops::equals(f.get($a), f.get($b))),
+            }
+        };
     }
     macro_rules! holds_int {
         ($comparison:ident $operator:tt, $a:expr, $b:expr) => {
@@ -233,9 +242,11 @@ fn run_until_raised() -> PyResult {
                     Op::ShrInt { in_place, dst, a, b } => binary_int!(Shr, in_place, dst, a, b),
                     Op::Negative { dst, src } => load!(dst, None, ops::unary(ops::UnaryOp::Negative, f.get(src))),
                     Op::Not { dst, src } => set!(dst, Value::bool(!truth!(src))),
-                    Op::Compare { comparison, dst, a, b } => {
-                        load!(dst, None, ops::compare(comparison, f.get(a), f.get(b)))
-                    }
+                    Op::Compare { comparison, dst, a, b } => load!(
+ dst,
+ Value::small_ints(f.get(a), f.get(b)).map(|(a, b)| Value::bool(ops::satisfies(comparison, Some(a.cmp(&b))))),
+ ops::compare(comparison, f.get(a), f.get(b))
+),
                     Op::Is { negated, dst, a, b } => set!(dst, Value::bool(f.get(a).is(f.get(b)) != negated)),
                     Op::In { negated, dst, a, b } => {
                         set!(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated))
@@ -247,7 +258,7 @@ fn run_until_raised() -> PyResult {
                     Op::JumpIfBound { when, src, offset } => branch!(f.get(src).is_bound(), when, offset),
                     Op::JumpIfLt { when, a, b, offset } => branch!(holds!(Lt <, a, b), when, offset),
                     Op::JumpIfLe { when, a, b, offset } => branch!(holds!(Le <=, a, b), when, offset),
-                    Op::JumpIfEq { when, a, b, offset } => branch!(holds!(Eq ==, a, b), when, offset),
+                    Op::JumpIfEq { when, a, b, offset } => branch!(equals!(a, b), when, offset),
                     Op::JumpIfNe { when, a, b, offset } => branch!(holds!(Ne !=, a, b), when, offset),
                     Op::JumpIfGt { when, a, b, offset } => branch!(holds!(Gt >, a, b), when, offset),
                     Op::JumpIfGe { when, a, b, offset } => branch!(holds!(Ge >=, a, b), when, offset),
@@ -269,6 +280,15 @@ fn run_until_raised() -> PyResult {
                             loops::next_by_position(f, iter, position)
                         } else if f.get(iter).kind() == Some(Kind::Generator) && aside!(loops::resume(f.get(iter))) {
                             continue 'next;
+                        } else if f.get(iter.plus(1)).is(&Value::TRUE)
+                            && let Op::UnpackPair { consume: true, first, second, src } = *pc.peek(offset.into())
+                            && src == dst
+                        {
+                            if out!(loops::next_pair(f, f.get(iter), first, second)) {
+                                pc.jump(i32::from(offset) + 1);
+                                continue 'next;
+                            }
+                            Value::UNBOUND
                         } else {
                             out!(f.get(iter).next_or_unbound())
                         };

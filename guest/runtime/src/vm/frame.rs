@@ -64,11 +64,17 @@ impl Pc {
         op
     }
 
+    /// The instruction that a jump would lead to.
+    #[inline(always)]
+    pub fn peek<'a>(mut self, offset: i32) -> &'a Op {
+        self.jump(offset);
+        self.next()
+    }
+
     /// The instruction that is running, or at which the frame stopped.
     #[inline(always)]
-    pub fn previous<'a>(mut self) -> &'a Op {
-        self.jump(-1);
-        self.next()
+    pub fn previous<'a>(self) -> &'a Op {
+        self.peek(-1)
     }
 
     #[inline(always)]

@@ -131,6 +131,7 @@ impl Generator {
     }
 
     #[cold]
+    #[inline(never)]
     fn cannot_resume(&self) -> PyResult<Step> {
         match (self.state(), self.noun()) {
             (State::Running, noun) => bail!(ValueError, "{noun} already executing"),
@@ -140,7 +141,7 @@ impl Generator {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn send(&self, value: Value) -> PyResult<Step> {
         if self.state() == State::Created && !value.is_none() {
             bail!(TypeError, "can't send non-None value to a just-started {}", self.noun());

@@ -1,13 +1,16 @@
 //! `for` and unpacking.
 //!
 //! A loop over a list, a tuple or a simple range allocates no iterator. Its two registers hold the sequence and an
-//! index, or the range's end and next number. Any other loop has an iterator in the first and `None` in the second.
+//! index, or the range's end and next number. Any other loop has an iterator in the first, and in the second
+//! whether its items are pairs that can be unpacked without being made.
 
 use fuelbox_compile::bytecode::Reg;
 
 use super::Generator;
 use super::frame::{Exit, Frame};
+use crate::builtins::adapters::{Enumerate, Zip};
 use crate::prelude::*;
+use crate::types::dict::DictIterator;
 use crate::types::range::Range;
 
 #[inline(never)]
@@ -18,7 +21,11 @@ pub(super) fn start(frame: Frame, iter: Reg, src: Reg) -> PyResult<()> {
     } else if let Some((start, stop, 1)) = iterable.exact::<Range>().and_then(|range| range.small()) {
         (Value::int(stop), Value::int(start))
     } else {
-        (iterable.get_iter()?, Value::NONE)
+        let iterator = iterable.get_iter()?;
+        let gives_pairs = iterator.exact::<Enumerate>().is_some()
+            || iterator.exact::<Zip>().is_some_and(|zip| zip.pair_sources().is_some())
+            || iterator.downcast::<DictIterator>().is_some_and(|items| items.gives_pairs());
+        (iterator, Value::bool(gives_pairs))
     };
     frame.set(iter, first);
     frame.set(iter.plus(1), second);
@@ -35,6 +42,24 @@ pub(super) fn next_by_position(frame: Frame, iter: Reg, position: i64) -> Value 
     } else {
         source.item_at(position).unwrap_or(Value::UNBOUND)
     }
+}
+
+/// Unpacks the next item of an iterator that gives pairs, and says whether there was one.
+#[inline(never)]
+pub(super) fn next_pair(frame: Frame, iterator: &Value, first: Reg, second: Reg) -> PyResult<bool> {
+    let pair = if let Some(enumerate) = iterator.downcast::<Enumerate>() {
+        enumerate.next_pair()?
+    } else if let Some([left, right]) = iterator.downcast::<Zip>().and_then(|zip| zip.pair_sources()) {
+        let Some(left) = left.next_item()? else { return Ok(false) };
+        right.next_item()?.map(|right| (left, right))
+    } else {
+        let items = iterator.downcast::<DictIterator>().expect("`start` checked the class");
+        items.advance(|key, value| (key.clone(), value.clone()))?
+    };
+    let Some((left, right)) = pair else { return Ok(false) };
+    frame.set(first, left);
+    frame.set(second, right);
+    Ok(true)
 }
 
 /// Enters a generator's frame for its next item, unless something stands in the way.

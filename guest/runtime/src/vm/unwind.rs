@@ -19,6 +19,7 @@ pub(super) fn reraise(exception: Ref<Exception>) -> Raised {
 
 /// Leaves frames until one has a handler, and goes there; or raises, on leaving the frame that Rust started.
 #[cold]
+#[inline(never)]
 pub(super) fn unwind(raised: Raised) -> PyResult<()> {
     let (is_new, mut is_recorded) = (raised.is_new(), IS_RERAISED.take());
     let mut exception = raised.take();

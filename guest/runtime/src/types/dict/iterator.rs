@@ -24,7 +24,7 @@ impl Part {
 }
 
 #[derive(Trace)]
-pub(super) struct DictIterator {
+pub(crate) struct DictIterator {
     dict: Ref<Dict>,
     #[untraced]
     part: Part,
@@ -52,11 +52,11 @@ static REVERSED_VALUES: ClassDef = class("dict_reversevalueiterator");
 static REVERSED_ITEMS: ClassDef = class("dict_reverseitemiterator");
 
 impl DictIterator {
-    pub fn forwards(dict: &Ref<Dict>, part: Part) -> Value {
+    pub(super) fn forwards(dict: &Ref<Dict>, part: Part) -> Value {
         Self::start([&KEYS, &VALUES, &ITEMS][part as usize], dict, part, false)
     }
 
-    pub fn backwards(dict: &Ref<Dict>, part: Part) -> Value {
+    pub(super) fn backwards(dict: &Ref<Dict>, part: Part) -> Value {
         Self::start([&REVERSED_KEYS, &REVERSED_VALUES, &REVERSED_ITEMS][part as usize], dict, part, true)
     }
 
@@ -78,6 +78,18 @@ fn newest_key(dict: &Dict) -> Value {
 
 impl NativeIterator for DictIterator {
     fn next(&self) -> PyResult<Option<Value>> {
+        self.advance(|key, value| self.part.of(key, value))
+    }
+}
+
+impl DictIterator {
+    pub fn gives_pairs(&self) -> bool {
+        self.part == Part::Items
+    }
+
+    /// What `take` makes of the next entry.
+    #[inline(always)]
+    pub fn advance<R>(&self, take: impl FnOnce(&Value, &Value) -> R) -> PyResult<Option<R>> {
         if self.has_ended.get() {
             return Ok(None);
         } else if self.len.get() != self.dict.len() {
@@ -86,9 +98,9 @@ impl NativeIterator for DictIterator {
         }
         let mut cursor = self.cursor.get();
         let item = if self.is_reversed {
-            self.dict.previous_entry(&mut cursor).map(|(key, value)| self.part.of(&key, &value))
+            self.dict.previous_entry(&mut cursor).map(|(key, value)| take(&key, &value))
         } else {
-            self.dict.next_with(&mut cursor, |key, value| self.part.of(key, value))
+            self.dict.next_with(&mut cursor, take)
         };
         self.cursor.set(cursor);
         let left = self.left.get();

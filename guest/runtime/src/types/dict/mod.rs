@@ -5,6 +5,7 @@ mod methods;
 mod table;
 mod view;
 
+pub(crate) use iterator::DictIterator;
 pub use table::Dict;
 
 use crate::prelude::*;
