@@ -47,7 +47,7 @@ pub use cost::{Cost, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};
 pub use error::{Error, ErrorKind};
 pub use files::{Change, ChangeKind, Changes, FilePolicy, Mount, MountMode};
 pub use keys::Key;
-pub use outcome::{Outcome, Problem, Status, Usage};
+pub use outcome::{Outcome, Problem, RowsOutcome, Status, Usage};
 pub use policy::{Exposure, Limits, Policy, SessionLimits};
 pub use request::{Channel, Request};
 pub use sandbox::{Sandbox, SandboxBuilder};

@@ -83,6 +83,30 @@ fn serialise_lossily<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Resul
     serializer.serialize_str(&String::from_utf8_lossy(bytes))
 }
 
+/// What came of [`Sandbox::eval_rows`](crate::Sandbox::eval_rows).
+///
+/// ```
+/// use fuelbox::{Policy, Sandbox, Status, Value};
+///
+/// let outcome = Sandbox::new(Policy::default())?.eval_rows("open(name)", ["name"], [[Value::from("notes.txt")]])?;
+/// assert_eq!(outcome.status, Status::Blocked);
+/// assert!(outcome.rows.is_empty());
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RowsOutcome {
+    /// [`Status::Ok`] if every row was evaluated, even if some raised.
+    pub status: Status,
+    /// For each row in order, its value, or its exception without a traceback. A value that is too deep or too large
+    /// is a problem of the kind `value`. After a limit or a cancellation, only some of the first rows are here.
+    pub rows: Vec<Result<Value, Problem>>,
+    /// Present unless the status is [`Status::Ok`].
+    pub error: Option<Problem>,
+    /// What all the rows together used of the budget.
+    pub usage: Usage,
+}
+
 /// How a run ended. Code cannot forge any of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

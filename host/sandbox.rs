@@ -8,7 +8,7 @@ use crate::audit::Audit;
 use crate::files::{self, Files};
 use crate::guest::{CompileHook, Loader, cache};
 use crate::run::{self, History, Interpreter, Profile};
-use crate::{AuditSink, Call, Calls, ChangeSets, Error, Outcome, Policy, Request, Session};
+use crate::{AuditSink, Call, Calls, ChangeSets, Error, Outcome, Policy, Request, RowsOutcome, Session, Value};
 
 /// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
 ///
@@ -69,6 +69,41 @@ impl Sandbox {
     /// [`eval`](Self::eval), without blocking.
     pub async fn eval_async(&self, expression: impl Into<Request>) -> Result<Outcome, Error> {
         self.execute(Profile::Expression, expression.into()).await
+    }
+
+    /// Compiles an expression once, and evaluates it for each row. A row holds a value for each of the `columns`.
+    ///
+    /// Every row also sees the request's inputs, and has its own value or exception. The whole is one run under one
+    /// budget, and the results count against its memory limit. It takes no [`Key`](crate::Key).
+    ///
+    /// ```
+    /// use fuelbox::{Policy, Request, Sandbox, Value};
+    ///
+    /// let expression = Request::new("round(total / items * rate, 2)").input("rate", 1.2);
+    /// let rows = [(250.0, 4), (180.0, 0)].map(|(total, items)| [Value::from(total), Value::from(items)]);
+    /// let outcome = Sandbox::new(Policy::default())?.eval_rows(expression, ["total", "items"], rows)?;
+    /// assert_eq!(outcome.rows[0], Ok(Value::Float(75.0)));
+    /// assert_eq!(outcome.rows[1].as_ref().unwrap_err().kind, "ZeroDivisionError");
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn eval_rows(
+        &self,
+        expression: impl Into<Request>,
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = impl AsRef<[Value]>>,
+    ) -> Result<RowsOutcome, Error> {
+        pollster::block_on(self.eval_rows_async(expression, columns, rows))
+    }
+
+    /// [`eval_rows`](Self::eval_rows), without blocking.
+    pub async fn eval_rows_async(
+        &self,
+        expression: impl Into<Request>,
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = impl AsRef<[Value]>>,
+    ) -> Result<RowsOutcome, Error> {
+        let columns = columns.into_iter().map(Into::into).collect();
+        Box::pin(run::evaluate_rows(self, expression.into(), columns, rows.into_iter())).await
     }
 
     /// Runs a program. Its writes reach the mounts only if it succeeds.

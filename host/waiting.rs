@@ -80,3 +80,16 @@ pub(crate) async fn sleep(duration: Duration) -> Result<(), Error> {
     let (_sender, receiver) = mpsc::channel::<()>();
     in_background(move || _ = receiver.recv_timeout(duration)).await
 }
+
+/// Lets the executor run its other tasks.
+pub(crate) async fn yield_now() {
+    let mut has_yielded = false;
+    poll_fn(|context| {
+        if std::mem::replace(&mut has_yielded, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
+}

@@ -2,11 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use wasmtime::component::WasmList;
+use wasmtime::component::{ComponentExportIndex, ComponentNamedList, Lift, Lower, WasmList};
 use wasmtime::{ResourceLimiter, Store, Trap};
 
 use super::loader::{Guest, Slot, Source};
-use super::{Completion, Expression, Program, shipped};
+use super::{Batch, Completion, Expression, Program, shipped};
 use crate::run::{Limit, Run, Stop};
 
 /// The fuel between checks of the deadline and of cancellation: about a millisecond's worth.
@@ -83,32 +83,52 @@ impl Instance {
 
     /// Takes the run back, charged with the fuel that it burnt.
     pub fn leave(&mut self) -> Run {
-        let mut run = self.store.data_mut().run.take().expect("`leave` follows `enter`");
-        if std::mem::take(&mut self.metered) {
-            run.budget.observe_tank(self.store.get_fuel().unwrap_or(0));
-        }
-        run
+        self.run();
+        self.store.data_mut().run.take().expect("`leave` follows `enter`")
     }
 
     /// After an error, or if the future is dropped, the instance is good for nothing but [`leave`](Self::leave).
     pub async fn execute(&mut self, job: Job) -> Result<Completion, Stop> {
+        match job {
+            Job::Evaluate(expression) => self.call(self.guest.evaluate, (expression,)).await,
+            Job::Run(program) => self.call(self.guest.run, (program,)).await,
+        }
+    }
+
+    /// Only for a new instance.
+    pub async fn prepare_rows(&mut self, expression: Expression, columns: &[String]) -> Result<Completion, Stop> {
+        self.call(self.guest.prepare_rows, (expression, columns)).await
+    }
+
+    pub async fn evaluate_rows(&mut self, rows: &[u8]) -> Result<Batch, Stop> {
+        self.call(self.guest.evaluate_rows, (rows,)).await
+    }
+
+    /// The run that was lent, charged with the fuel that it has burnt so far.
+    pub fn run(&mut self) -> &mut Run {
+        let tank = std::mem::take(&mut self.metered).then(|| self.store.get_fuel().unwrap_or(0));
+        let run = self.store.data_mut().run();
+        if let Some(tank) = tank {
+            run.budget.observe_tank(tank);
+        }
+        run
+    }
+
+    /// Calls an export on the run's fuel.
+    async fn call<P, R>(&mut self, export: ComponentExportIndex, parameters: P) -> Result<R, Stop>
+    where
+        P: ComponentNamedList + Lower,
+        R: Lift + 'static,
+    {
+        let fuel = self.run().budget.fill_tank();
         let exports = self.exports().await?;
         let store = &mut self.store;
         let memory = store.data().memory;
-        let budget = &mut store.data_mut().run().budget;
-        budget.set_guest_memory(memory)?;
-        let fuel = budget.fill_tank();
+        store.data_mut().run().budget.set_guest_memory(memory)?;
         store.set_fuel(fuel)?;
         self.metered = true;
-        let (completion,) = match job {
-            Job::Evaluate(expression) => {
-                exports.get_typed_func(&mut *store, self.guest.evaluate)?.call_async(store, (expression,)).await?
-            }
-            Job::Run(program) => {
-                exports.get_typed_func(&mut *store, self.guest.run)?.call_async(store, (program,)).await?
-            }
-        };
-        Ok(completion)
+        let (result,) = exports.get_typed_func::<P, (R,)>(&mut *store, export)?.call_async(store, parameters).await?;
+        Ok(result)
     }
 
     pub async fn checkpoint(&mut self) -> Result<Checkpoint, Stop> {

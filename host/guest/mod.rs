@@ -11,7 +11,7 @@ pub(crate) use instance::{Checkpoint, Instance, Job};
 pub(crate) use loader::{CompileHook, Loader};
 pub(crate) use shipped::digest;
 pub(crate) use wit::fuelbox::sandbox::profiler::{Event, Phase};
-pub(crate) use wit::fuelbox::sandbox::runs::{Completion, Exception, Expression, Limits, Program};
+pub(crate) use wit::fuelbox::sandbox::runs::{Batch, Completion, Exception, Expression, Limits, Program};
 
 /// Only the types are used. Imports are linked by hand, since each must reach the store's fuel.
 mod wit {

@@ -11,7 +11,7 @@ use crate::waiting::Watch;
 use crate::{Error, Key, Outcome, Problem, Request, Sandbox, Status, text};
 
 /// The least room for an error's text, and the allowance for a notice that text was cut.
-const SHORT_TEXT: usize = 64 << 10;
+pub(super) const SHORT_TEXT: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Profile {
@@ -106,9 +106,9 @@ pub(crate) async fn execute(
 }
 
 /// Ends a run as cancelled if its future is dropped, so that it is still charged and its writes discarded.
-struct Underway<'a> {
-    instance: &'a mut Instance,
-    history: &'a mut History,
+pub(super) struct Underway<'a> {
+    pub instance: &'a mut Instance,
+    pub history: &'a mut History,
 }
 
 impl Drop for Underway<'_> {
@@ -129,7 +129,7 @@ fn keyed(sandbox: &Sandbox, key: &Key, job: &Job, stdin: &[u8]) -> Result<Keyed,
     Keyed::new(key, sandbox.files(), &request)
 }
 
-fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), Stop> {
+pub(super) fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), Stop> {
     if source_length > run.budget.limits().source {
         return Err(Stop::Limit(Limit::Source));
     }
@@ -137,7 +137,13 @@ fn admit(run: &mut Run, source_length: u64, stdin_length: usize) -> Result<(), S
     run.budget.work(0)
 }
 
-fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool, profiled: bool) -> Result<Job, Error> {
+pub(super) fn job(
+    sandbox: &Sandbox,
+    profile: Profile,
+    request: Request,
+    in_session: bool,
+    profiled: bool,
+) -> Result<Job, Error> {
     let policy = sandbox.policy();
     let Request { source, file_name, inputs, mut arguments, .. } = request;
     let inputs = codec::encode_inputs(&inputs)?;
@@ -173,7 +179,7 @@ fn job(sandbox: &Sandbox, profile: Profile, request: Request, in_session: bool, 
 }
 
 /// Makes an outcome of what the guest says, believing no more of it than need be.
-fn interpret(run: &Run, completion: Completion) -> Result<Outcome, Stop> {
+pub(super) fn interpret(run: &Run, completion: Completion) -> Result<Outcome, Stop> {
     let limits = run.budget.limits();
     let longest_text = usize::try_from(limits.output).unwrap_or(usize::MAX).saturating_add(SHORT_TEXT);
     match completion {

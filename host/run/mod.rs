@@ -4,6 +4,7 @@ mod account;
 mod budget;
 mod code;
 mod console;
+mod rows;
 mod stop;
 mod system;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 pub(crate) use account::Task;
 pub(crate) use budget::{Budget, Scope};
 pub(crate) use code::{Interpreter, Profile, execute};
+pub(crate) use rows::evaluate_rows;
 pub(crate) use stop::{Limit, Stop};
 
 use crate::cost::Profiler;

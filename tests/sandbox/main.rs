@@ -7,10 +7,12 @@ mod cost;
 mod embedding;
 mod expressions;
 mod files;
+mod growth;
 mod keys;
 mod memory;
 mod policy;
 mod programs;
+mod rows;
 mod sessions;
 mod values;
 

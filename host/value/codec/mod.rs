@@ -1,5 +1,7 @@
 //! The encoding of values in `wit/sandbox.wit`. Decoding trusts nothing, and neither direction recurses.
 
+pub(crate) mod rows;
+
 use std::collections::HashSet;
 
 use super::{BigInt, DEEPEST, Value};
@@ -76,7 +78,8 @@ type Encoded<T> = Result<T, &'static str>;
 
 impl Encoder {
     fn value(&mut self, value: &Value) -> Encoded<()> {
-        let mut open = vec![Pending::Items(std::slice::from_ref(value))];
+        let Some(children) = self.head(value)? else { return Ok(()) };
+        let mut open = vec![children];
         while let Some(pending) = open.pop() {
             let (next, rest) = match pending {
                 Pending::Items([item, rest @ ..]) => (item, Pending::Items(rest)),
@@ -90,7 +93,7 @@ impl Encoder {
             };
             open.push(rest);
             open.extend(self.head(next)?);
-            if open.len() > DEEPEST + 1 {
+            if open.len() > DEEPEST {
                 return Err("nests more than 200 deep");
             }
         }
@@ -169,31 +172,9 @@ pub(crate) enum DecodeError {
 
 /// Decodes one value, whose containers may take at most `memory` bytes.
 pub(crate) fn decode(bytes: &[u8], memory: u64) -> Result<Value, DecodeError> {
-    let mut decoder = Decoder { bytes, slots: usize::try_from(memory).unwrap_or(usize::MAX) / size_of::<Value>() };
-    let mut open: Vec<Container> = Vec::new();
-    loop {
-        let finished = match open.pop_if(|container| container.children.len() == container.expected) {
-            Some(container) => container.close(),
-            None => {
-                if let Some(parent) = open.last_mut().filter(|parent| parent.tag == tag::DATACLASS) {
-                    parent.names.push(decoder.text()?);
-                }
-                match decoder.head()? {
-                    Head::Whole(value) => value,
-                    Head::Opens(_) if open.len() == DEEPEST => return Err(DecodeError::TooDeep),
-                    Head::Opens(container) => {
-                        open.push(container);
-                        continue;
-                    }
-                }
-            }
-        };
-        match open.last_mut() {
-            Some(parent) => parent.children.push(finished),
-            None if decoder.bytes.is_empty() => return Ok(finished),
-            None => return Err(DecodeError::Malformed),
-        }
-    }
+    let mut decoder = Decoder::new(bytes, memory);
+    let value = decoder.value()?;
+    if decoder.bytes.is_empty() { Ok(value) } else { Err(DecodeError::Malformed) }
 }
 
 enum Head {
@@ -233,6 +214,36 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    fn new(bytes: &'a [u8], memory: u64) -> Self {
+        Self { bytes, slots: usize::try_from(memory).unwrap_or(usize::MAX) / size_of::<Value>() }
+    }
+
+    fn value(&mut self) -> Result<Value, DecodeError> {
+        let mut open: Vec<Container> = Vec::new();
+        loop {
+            let finished = match open.pop_if(|container| container.children.len() == container.expected) {
+                Some(container) => container.close(),
+                None => {
+                    if let Some(parent) = open.last_mut().filter(|parent| parent.tag == tag::DATACLASS) {
+                        parent.names.push(self.text()?);
+                    }
+                    match self.head()? {
+                        Head::Whole(value) => value,
+                        Head::Opens(_) if open.len() == DEEPEST => return Err(DecodeError::TooDeep),
+                        Head::Opens(container) => {
+                            open.push(container);
+                            continue;
+                        }
+                    }
+                }
+            };
+            match open.last_mut() {
+                Some(parent) => parent.children.push(finished),
+                None => return Ok(finished),
+            }
+        }
+    }
+
     fn head(&mut self) -> Result<Head, DecodeError> {
         let [tag] = self.array()?;
         Ok(Head::Whole(match tag {
