@@ -243,10 +243,11 @@ fn run_until_raised() -> PyResult {
                     Op::Negative { dst, src } => load!(dst, None, ops::unary(ops::UnaryOp::Negative, f.get(src))),
                     Op::Not { dst, src } => set!(dst, Value::bool(!truth!(src))),
                     Op::Compare { comparison, dst, a, b } => load!(
- dst,
- Value::small_ints(f.get(a), f.get(b)).map(|(a, b)| Value::bool(ops::satisfies(comparison, Some(a.cmp(&b))))),
- ops::compare(comparison, f.get(a), f.get(b))
-),
+                        dst,
+                        Value::small_ints(f.get(a), f.get(b))
+                            .map(|(a, b)| Value::bool(ops::satisfies(comparison, Some(a.cmp(&b))))),
+                        ops::compare(comparison, f.get(a), f.get(b))
+                    ),
                     Op::Is { negated, dst, a, b } => set!(dst, Value::bool(f.get(a).is(f.get(b)) != negated)),
                     Op::In { negated, dst, a, b } => {
                         set!(dst, Value::bool(out!(f.get(b).contains(f.get(a))) != negated))
