@@ -53,10 +53,11 @@ fn time_threads(sandbox: &Sandbox, request: fn() -> Request, threads: u64, runs:
 
 /// The time is the clock's, divided by the runs of all the threads.
 fn threads(criterion: &mut Criterion, sandbox: &Sandbox) {
-    let workloads: [(&str, fn() -> Request); 3] = [
-        ("mean", mean),
+    let workloads = [
+        ("mean", mean as fn() -> Request),
         ("computing", || "sum(n * n for n in range(10_000))".into()),
-        ("growing memory", || "len([str(n) for n in range(50_000)])".into()),
+        ("many objects", || "len([str(n) for n in range(50_000)])".into()),
+        ("16 MiB of new memory", || "len([bytes(1 << 16) for _ in range(256)])".into()),
     ];
     for (name, request) in workloads {
         let mut group = criterion.benchmark_group(format!("threads, {name}"));

@@ -23,10 +23,10 @@ fn main() {
     for (name, source) in workloads::WORKLOADS {
         let [small, large] = SIZES.map(|size| quickest(&sandbox, source, size));
         println!(
-            "| {name} | {:.1}× | {:.1}×, to {:.0?} | {:.1} to {:.1} |",
+            "| {name} | {:.1}× | {:.1}×, to {} ms | {:.1} to {:.1} |",
             large.fuel as f64 / small.fuel as f64,
             large.time.div_duration_f64(small.time),
-            large.time,
+            large.time.as_millis(),
             mebibytes(small),
             mebibytes(large),
         );
