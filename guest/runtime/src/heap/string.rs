@@ -121,7 +121,7 @@ impl Str {
     }
 
     /// `self + other`.
-    #[inline]
+    #[inline(always)]
     pub fn plus(&self, other: &Self) -> Ref<Self> {
         let (len, chars) = (self.len() + other.len(), self.char_count() + other.char_count());
         if len > INLINE {

@@ -129,6 +129,9 @@ impl ClassDef {
             class.define(native.name, value);
         }
         let defines = |name| natives().any(|native| native.name == name);
+        if self.base.is_none() && !defines("__init__") {
+            class.constructor.set(natives().find(|native| native.name == "__new__"));
+        }
         if defines("__eq__") && !defines("__hash__") {
             class.define("__hash__", Value::NONE);
         }

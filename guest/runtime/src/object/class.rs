@@ -25,6 +25,8 @@ pub struct Class {
     /// Set only for a builtin iterator, since a subclass may override `__next__`.
     #[untraced]
     pub(crate) next: Option<NextFn>,
+    /// The `__new__` of a builtin class that has no `__init__`, so that calling the class needs no lookup.
+    pub(crate) constructor: Cell<Option<&'static crate::Native>>,
     pointer: Cell<ClassPointer>,
     /// `None` for a class that Python code made.
     definition: Option<&'static ClassDef>,
@@ -62,6 +64,7 @@ impl Class {
             has_finaliser: Cell::new(false),
             is_abstract: Cell::new(false),
             next: None,
+            constructor: Cell::new(None),
             pointer: Cell::new(ClassPointer::NULL),
             definition: None,
             name: Cell::new(None),

@@ -4,9 +4,11 @@ use std::slice::from_ref;
 
 use crate::object::TYPE;
 use crate::prelude::*;
+use crate::types;
 use crate::types::dict::DICT;
 use crate::types::generic_alias::GenericAlias;
 use crate::types::set::Set;
+use crate::types::slice::Slice;
 
 /// The position that an index, which may be negative, stands for.
 #[inline(always)]
@@ -92,6 +94,13 @@ impl Value {
             };
             if let Some(found) = found {
                 return Ok(found);
+            }
+        }
+        if let Some(slice) = key.exact::<Slice>() {
+            if let Some(text) = self.exact::<Str>() {
+                return types::str::slice(text, slice);
+            } else if let Some(list) = self.exact::<List>() {
+                return types::list::slice(list, slice);
             }
         }
         // A miss is looked up again below, so only for keys whose hash and equality nobody can observe.

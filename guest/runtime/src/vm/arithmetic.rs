@@ -79,18 +79,29 @@ pub(super) fn quick(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
 
 #[inline(never)]
 pub(super) fn general(frame: Frame, op: BinaryOp, in_place: bool, dst: Reg, a: Reg, b: &Value) -> PyResult<()> {
-    if op == BinaryOp::Add && dst == a && append(frame, a, b) {
+    if let (BinaryOp::Add, Some(text), Some(more)) = (op, frame.get(a).exact::<Str>(), b.exact::<Str>()) {
+        if dst != a || text.len() <= 128 || !append(frame, a, more) {
+            let sum = frame.get(a).exact::<Str>().map(|text| text.plus(more));
+            frame.set(dst, sum.into_value());
+        }
         return Ok(());
     }
+    by_protocol(frame, op, in_place, dst, a, b)
+}
+
+#[inline(never)]
+fn by_protocol(frame: Frame, op: BinaryOp, in_place: bool, dst: Reg, a: Reg, b: &Value) -> PyResult<()> {
     let result = if in_place { ops::in_place(op, frame.get(a), b) } else { ops::binary(op, frame.get(a), b) }?;
     frame.set(dst, result);
     Ok(())
 }
 
 /// Grows a long string in place, so that `text += more` in a loop takes linear time.
-fn append(frame: Frame, reg: Reg, more: &Value) -> bool {
-    let is_long = frame.get(reg).exact::<Str>().is_some_and(|text| text.len() > 128);
-    let Some(more) = more.exact::<Str>().filter(|_| is_long && !frame.get(reg).is(more)) else { return false };
+#[inline(never)]
+fn append(frame: Frame, reg: Reg, more: &Ref<Str>) -> bool {
+    if frame.get(reg).is(more.as_value()) {
+        return false;
+    }
     if frame.get(reg).reference_count() == 2 {
         vacate_target(frame, reg);
     }

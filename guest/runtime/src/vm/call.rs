@@ -90,8 +90,12 @@ fn call_any(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u16) -> P
         frame.set(base, method.receiver.clone());
         arguments::bind(&function, frame.range(base, count + 1), names)?
     } else if let Some(class) = callee.exact::<Class>() {
-        let Some(init) = python_init(class) else {
-            let instance = class.construct(with_callee, names)?;
+        let constructor = class.constructor.get();
+        let Some(init) = constructor.map_or_else(|| python_init(class), |_| None) else {
+            let instance = match constructor {
+                Some(new) => (new.call)(with_callee, names)?,
+                None => class.construct(with_callee, names)?,
+            };
             finish(frame, dst, base, count, instance);
             return Ok(());
         };

@@ -17,14 +17,38 @@ fn matches_at(text: &[u8], at: usize, needle: &[u8]) -> bool {
 pub fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
     let last = text.len().checked_sub(needle.len())?;
     let Some(&first) = needle.first() else { return Some(0) };
+    if needle.len() == 1 {
+        return find_byte(text, first);
+    }
     // Trying the start directly also keeps `split` and `replace` quick where matches are dense.
     let direct = if needle.len() <= SHORT { SHORT.min(last + 1) } else { 0 };
     for (at, &byte) in text[..direct].iter().enumerate() {
-        if byte == first && (needle.len() == 1 || matches_at(text, at, needle)) {
+        if byte == first && matches_at(text, at, needle) {
             return Some(at);
         }
     }
     if direct > last { None } else { find_far(&text[direct..], needle).map(|at| at + direct) }
+}
+
+/// A one in every byte of a word.
+pub(super) const ONES: u64 = u64::MAX / 0xFF;
+
+/// Looks at the start a word at a time, since each turn of a loop pays for a fuel check.
+#[inline]
+fn find_byte(text: &[u8], byte: u8) -> Option<usize> {
+    let mut at = 0;
+    while let Some(&word) = text[at..].first_chunk() {
+        let differences = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
+        let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+        if zeros != 0 {
+            return Some(at + zeros.trailing_zeros() as usize / 8);
+        }
+        at += 8;
+        if at >= SHORT {
+            return find_far(&text[at..], &[byte]).map(|further| at + further);
+        }
+    }
+    text[at..].iter().position(|&other| other == byte).map(|further| at + further)
 }
 
 #[inline(never)]

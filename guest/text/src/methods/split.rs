@@ -1,7 +1,7 @@
 //! Splitting and stripping. Each piece borrows from the text and goes to `emit`.
 
 use super::Text;
-use super::search::{find, rfind};
+use super::search::{ONES, find, rfind};
 
 /// The end of the run of whitespace, or of anything else, that starts at `at`.
 #[inline]
@@ -76,6 +76,11 @@ pub fn lines<'a, T: Text + ?Sized>(text: &'a T, keep_ends: bool, mut emit: impl 
             let next = at + if raw[at..].starts_with(b"\r\n") { 2 } else { T::unit_size(lead) };
             emit(&text[start..if keep_ends { next } else { at }]);
             (start, at) = (next, next);
+        } else if let Some(&word) = raw[at..].first_chunk() {
+            // Only a control character or a byte outside ASCII can start a line break.
+            let word = u64::from_le_bytes(word);
+            let suspects = (word.wrapping_sub(ONES * 0x20) | word) & (ONES << 7);
+            at += (suspects.trailing_zeros() as usize / 8).max(1);
         } else {
             at += 1;
         }

@@ -134,8 +134,21 @@ impl Set {
         self.len() == 0
     }
 
-    #[inline]
+    /// The first slot usually settles it, with no loop and no call.
+    #[inline(always)]
     fn locate(&self, key: &Value, hash: i64) -> PyResult<Spot> {
+        let table = self.table.borrow();
+        let slot = Probe::new(hash, table.size()).start;
+        match table.entries.get(slot) {
+            Some(Entry { key: Some(held), .. }) if held.is(key) => return Ok(Spot::Found(slot)),
+            Some(Entry { key: None, hash }) if *hash != REMOVED => return Ok(Spot::Free(slot)),
+            _ => drop(table),
+        }
+        self.locate_by_probing(key, hash)
+    }
+
+    #[inline(never)]
+    fn locate_by_probing(&self, key: &Value, hash: i64) -> PyResult<Spot> {
         let spot = self.table.borrow().locate(key, hash);
         spot.map_or_else(|| self.locate_by_calling(key, hash), Ok)
     }
@@ -220,6 +233,7 @@ impl Set {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn contains_hashed(&self, key: &Value, hash: i64) -> PyResult<bool> {
         Ok(matches!(self.locate(key, hash)?, Spot::Found(_)))
     }
