@@ -110,7 +110,8 @@ fn a_resumed_delegation_keeps_its_callers() {
 fn the_marks_own_fuel_is_left_out() {
     let source = "def add(a, b):\n    return a + b\ndef f():\n    t = 0\n    for n in range(20_000):\n        t = add(t, n)\nf()";
     let (profile, ordinary) = (profile(source), sandbox().run(source).unwrap().usage.fuel);
-    assert!(profile.outcome.usage.fuel > ordinary / 2 * 3);
+    // Left in, the marks would be ten times the tolerance below.
+    assert!(profile.outcome.usage.fuel > ordinary + ordinary / 10);
     assert!(profile.fuel.abs_diff(ordinary) < ordinary / 100, "{} against {ordinary}", profile.fuel);
 }
 

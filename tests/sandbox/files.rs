@@ -15,7 +15,7 @@ fn processes_links_and_modes_are_refused_with_the_reason() {
     ];
     for (attempt, reason) in attempts {
         let outcome = sandbox.run(Request::new(format!("import os, pathlib\n{attempt}"))).unwrap();
-        assert!(failure(&outcome, Status::Error, "PermissionError").contains(reason), "{attempt}");
+        assert!(failure(&outcome, Status::Blocked, "PermissionError").contains(reason), "{attempt}");
     }
 }
 

@@ -103,3 +103,15 @@ fn the_manual_lists_exactly_the_modules_that_exist() {
     let actual = repr(sandbox().run("import sys\n' '.join(sorted(sys.stdlib_module_names))"));
     assert_eq!(actual, format!("'{}'", listed.join(" ")));
 }
+
+#[test]
+fn a_result_spells_out_an_integer_that_print_would_refuse() {
+    assert_eq!(repr(sandbox().eval("10**5000")), format!("1{}", "0".repeat(5000)));
+    failure(&sandbox().run("print(10**5000)").unwrap(), Status::Error, "ValueError");
+}
+
+#[test]
+fn a_cached_function_recurses_thousands_deep() {
+    let code = "import functools, sys\nsys.setrecursionlimit(10**5)\n@functools.cache\ndef f(n): return n and 1 + f(n - 1)\nf(3000)";
+    assert_eq!(repr(sandbox().run(code)), "3000");
+}

@@ -18,7 +18,7 @@ pub mod bindings {
 
 pub use bindings::fuelbox::sandbox::budget::Limit;
 pub use bindings::fuelbox::sandbox::console::Channel;
-pub use bindings::fuelbox::sandbox::files::{Access, Entry, EntryKind, Failure, Handle, Metadata};
+pub use bindings::fuelbox::sandbox::files::{Access, Entry, EntryKind, Failure, Forbidden, Handle, Metadata};
 pub use bindings::fuelbox::sandbox::profiler::{Event, Phase};
 pub use bindings::fuelbox::sandbox::runs::{
     Batch, Completion, Exception, Expression, Limits, Program, RowFailure, Success,
@@ -49,6 +49,7 @@ pub trait Host {
     fn remove_file(&self, path: &str) -> Result<(), Failure>;
     fn remove_directory(&self, path: &str) -> Result<(), Failure>;
     fn rename(&self, source: &str, destination: &str) -> Result<(), Failure>;
+    fn attempt(&self, what: Forbidden) -> Result<(), Failure>;
 
     // The profiler's imports, which mean nothing where there is no fuel.
     fn enter_phase(&self, _phase: Phase) {}

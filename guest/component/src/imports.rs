@@ -1,7 +1,7 @@
 //! The host, as the component's imports reach it.
 
 use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, profiler, system};
-use fuelbox_boundary::{Access, Channel, Entry, Event, Failure, Handle, Host, Limit, Metadata, Phase};
+use fuelbox_boundary::{Access, Channel, Entry, Event, Failure, Forbidden, Handle, Host, Limit, Metadata, Phase};
 
 pub struct Imports;
 
@@ -38,6 +38,7 @@ impl Host for Imports {
         files::remove_file(path: &str) -> Result<(), Failure>;
         files::remove_directory(path: &str) -> Result<(), Failure>;
         files::rename(source: &str, destination: &str) -> Result<(), Failure>;
+        files::attempt(what: Forbidden) -> Result<(), Failure>;
     }
 
     fn exceed(&self, limit: Limit) -> ! {

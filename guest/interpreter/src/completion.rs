@@ -5,11 +5,15 @@ use fuelbox_runtime::host::{self, Completion, Limits, Success};
 use fuelbox_runtime::import::import;
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::exception::Exception;
+use fuelbox_runtime::types::int::MAX_STR_DIGITS;
 
 use crate::values;
 
 /// The longest message or traceback, in bytes.
 const REPORT_SIZE: usize = 64 << 10;
+
+/// The longest integer that a result spells out.
+const REPORTED_DIGITS: u32 = 1_000_000;
 
 pub fn of(result: PyResult, limits: &Limits) -> Completion {
     match result.map_err(Raised::take) {
@@ -23,7 +27,11 @@ pub fn of(result: PyResult, limits: &Limits) -> Completion {
 
 fn success(value: &Value, limits: &Limits) -> Completion {
     let size = usize::try_from(limits.result_size).unwrap_or(usize::MAX);
-    let repr = match value.repr() {
+    // The limit on digits guards against slow conversions, which fuel does here.
+    let digits = MAX_STR_DIGITS.replace(REPORTED_DIGITS);
+    let repr = value.repr();
+    MAX_STR_DIGITS.set(digits);
+    let repr = match repr {
         Ok(repr) => presentable(&repr, size),
         // A program is not at fault for a last expression that nobody asked it to print.
         Err(raised) => format!("<{} whose repr raised {}>", value.type_name(), summary(&raised.take())),

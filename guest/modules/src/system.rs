@@ -1,8 +1,9 @@
 //! `_system`: the host's clocks and entropy.
 
-use fuelbox_runtime::host::host;
+use fuelbox_runtime::host::{Forbidden, host};
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytes::Bytes;
+use fuelbox_runtime::types::exception::file_error;
 
 pub static SYSTEM: ModuleDef = ModuleDef::new("_system").functions(&[SystemFunctions::TABLE]);
 
@@ -23,6 +24,17 @@ impl SystemFunctions {
         let length = i64::try_from(nanoseconds).map_err(|_| error!(OverflowError, "sleep length is too large"))?;
         host().sleep(length as u64);
         Ok(())
+    }
+
+    /// Has the host refuse, and log, something that no policy allows.
+    fn attempt(what: &str) -> PyResult<()> {
+        let what = match what {
+            "process" => Forbidden::Process,
+            "link" => Forbidden::Link,
+            "special-file" => Forbidden::SpecialFile,
+            _ => Forbidden::FileAttributes,
+        };
+        host().attempt(what).map_err(|failure| file_error(failure, &[]))
     }
 
     fn entropy(count: i64) -> PyResult<Ref<Bytes>> {

@@ -178,11 +178,19 @@ impl Transaction {
         self.record_refusal(meter, &objection.rule, path, format!("{} {}", quote(path), objection.predicate))
     }
 
+    /// Refuses something that concerns no path, and that no policy allows.
+    pub fn refuse_outright(&mut self, meter: &mut dyn Meter, rule: &str, reason: &str) -> Failure {
+        self.record_refusal(meter, rule, "", reason.into())
+    }
+
     fn record_refusal(&mut self, meter: &mut dyn Meter, rule: &str, path: &str, text: String) -> Failure {
         let mut record = || {
             if let Some(audit) = &self.audit {
                 let path: String = path.chars().take(super::walk::LONGEST_PATH).collect();
-                let fields = json!({ "rule": rule, "path": path, "reason": text });
+                let mut fields = json!({ "rule": rule, "reason": text });
+                if !path.is_empty() {
+                    fields["path"] = path.into();
+                }
                 audit.record("refusal", &fields).map_err(Failure::Fault)?;
             }
             self.refusals_made += 1;

@@ -46,6 +46,15 @@ pub(super) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
     link!(files, "remove-file", |tx, meter, path: String| tx.remove_file(meter, &path));
     link!(files, "remove-directory", |tx, meter, path: String| tx.remove_directory(meter, &path));
     link!(files, "rename", |tx, meter, from: String, to: String| tx.rename(meter, &from, &to));
+    link!(files, "attempt", |tx, meter, what: wit::Forbidden| {
+        let (rule, reason) = match what {
+            wit::Forbidden::Process => ("process", "the sandbox runs no processes"),
+            wit::Forbidden::Link => ("link", "the sandbox makes no links"),
+            wit::Forbidden::SpecialFile => ("special-file", "the sandbox makes no special files"),
+            wit::Forbidden::FileAttributes => ("file-attributes", "the sandbox cannot change modes, owners or times"),
+        };
+        Err::<(), _>(tx.refuse_outright(meter, &format!("never:{rule}"), reason))
+    });
     files.func_wrap("close", |mut store: Store<'_>, (file,): (u64,)| {
         serve(&mut store, |run| {
             run.close_file(file);

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use fuelbox_runtime::host::{Access, Channel, Entry, EntryKind, Failure, Handle, Host, Limit, Metadata};
+use fuelbox_runtime::host::{Access, Channel, Entry, EntryKind, Failure, Forbidden, Handle, Host, Limit, Metadata};
 
 const BAD_HANDLE: Failure = Failure::Errno(9);
 
@@ -145,6 +145,10 @@ impl Host for System {
 
     fn remove_directory(&self, path: &str) -> Result<(), Failure> {
         fs::remove_dir(path).map_err(failure)
+    }
+
+    fn attempt(&self, what: Forbidden) -> Result<(), Failure> {
+        Err(Failure::Refused(format!("{what:?}")))
     }
 
     fn rename(&self, source: &str, destination: &str) -> Result<(), Failure> {

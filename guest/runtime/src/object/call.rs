@@ -54,7 +54,11 @@ impl Value {
             with_first(self, values, |values| class.construct(values, names))
         } else {
             match self.class().lookup(name!("__call__")) {
-                Some(call) => call.call_as_method(self, args),
+                Some(call) => match call.exact::<NativeFunction>().filter(|native| native.is_method()) {
+                    // Directly, so that recursion through a wrapper such as `lru_cache` goes as deep as it can.
+                    Some(call) => with_first(self, values, |values| (call.native.call)(values, names)),
+                    None => call.call_as_method(self, args),
+                },
                 None => bail!(TypeError, "'{}' object is not callable", self.type_name()),
             }
         }
