@@ -49,7 +49,10 @@ fn note_effects(outcome: &Outcome) {
     if let Some(id) = &outcome.changes.change_set
         && ANNOUNCED.lock().unwrap_or_else(PoisonError::into_inner).replace(id.clone()).as_ref() != Some(id)
     {
-        terminal::error_line(&format!("fuelbox: the changes await review; see them with `fuelbox changes diff {id}`"));
+        terminal::error_line(&match outcome.replayed {
+            true => format!("fuelbox: it left change set {id}; `fuelbox changes list` shows if that is still pending"),
+            false => format!("fuelbox: the changes await review; see them with `fuelbox changes diff {id}`"),
+        });
     }
     if let Some(note) = discarded(outcome).filter(|_| outcome.status == Status::Error) {
         terminal::error_line(&format!("fuelbox: {note}"));

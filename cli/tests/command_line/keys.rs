@@ -63,3 +63,13 @@ fn a_line_of_a_stream_takes_a_key() {
     assert_eq!(folder.fuelbox(&["call", "--key", "k"]).status, 2);
     folder.fuelbox(&["call", "read_file", r#"{"path":"x"}"#, "--key", ""]).complains(2, "a key must be");
 }
+
+#[test]
+fn a_replay_does_not_claim_that_a_discarded_change_set_awaits_review() {
+    let folder = Folder::new();
+    let write = ["call", "write_file", r#"{"path":"a","text":"A"}"#, "--review", ".", "--key", "k", "--state", "state"];
+    assert!(folder.fuelbox(&write).stderr.contains("await review"));
+    assert_eq!(folder.fuelbox(&["changes", "discard", "--state", "state"]).status, 0);
+    let retry = folder.fuelbox(&write);
+    assert!(retry.stderr.contains("it left change set") && !retry.stderr.contains("await review"), "{retry:?}");
+}
