@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, Cursor, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use fuelbox::{Limits, Value, decode_text};
@@ -17,8 +18,25 @@ fn describe(path: &Path) -> String {
     if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+/// A second reader would find it empty, and take that for its input.
+fn claim_stdin() -> Result<()> {
+    static CLAIMED: AtomicBool = AtomicBool::new(false);
+    ensure!(
+        !CLAIMED.swap(true, Ordering::Relaxed),
+        "standard input is wanted twice, but can be read only once; use a file for one of them"
+    );
+    Ok(())
+}
+
 /// At most one byte more than `limit`, so that an endless input cannot fill memory.
 pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    if is_stdin(path) {
+        claim_stdin()?;
+    }
+    read_up_to(path, limit)
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut read = |reader: &mut dyn Read| reader.take(limit.saturating_add(1)).read_to_end(&mut bytes);
     let result = if is_stdin(path) { read(&mut io::stdin()) } else { File::open(path).and_then(|mut f| read(&mut f)) };
@@ -88,12 +106,13 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(limits: &Limits) -> Result<Self> {
+        claim_stdin()?;
         let mut stdin = io::stdin().lock();
         // Only a wide encoding starts with these. Its line ends are not single bytes, so it is decoded whole.
         let is_wide = matches!(stdin.fill_buf().context("cannot read standard input")?, [0 | 0xFE | 0xFF, ..]);
         let reader: Box<dyn BufRead> = if is_wide {
             drop(stdin);
-            let bytes = bytes(Path::new("-"), limits.memory)?;
+            let bytes = read_up_to(Path::new("-"), limits.memory)?;
             ensure!(bytes.len() as u64 <= limits.memory, "standard input is larger than the memory limit");
             Box::new(Cursor::new(decode_text(&bytes).context("standard input")?))
         } else {

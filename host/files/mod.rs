@@ -28,7 +28,7 @@ pub(crate) use transaction::{Access, Carried, Trail, Transaction, Written};
 
 pub(crate) use self::disk::EntryKind;
 use self::mounts::Mounts;
-use self::rules::{Guards, Rules};
+use self::rules::{Guards, Rules, names};
 use self::state::State;
 
 /// Which of the file commands are on the allowlist.
@@ -73,6 +73,15 @@ impl Files {
             guards = Guards::new(&unreachable);
         }
         let mounts = Mounts::open(&policy.mounts, &guards)?;
+        if !policy.hide.is_empty() || !policy.protect.is_empty() {
+            for (mount, given) in mounts.iter().zip(&policy.mounts) {
+                let guest_path: Vec<String> = disk::components(&mount.at).map(names::fold).collect();
+                let given_path = std::path::absolute(&given.path).unwrap_or_default();
+                for path in [&mount.folded, &guest_path, &names::fold_path(&given_path)] {
+                    rules.check_against(path)?;
+                }
+            }
+        }
         Ok(Self(Arc::new(Boundary { mounts, rules, guards, commands, state, written_limit })))
     }
 

@@ -46,7 +46,15 @@ impl Policy {
         let policy: Self = toml::from_str(toml).map_err(|error| {
             let cause = explain_unknown_key(error.message()).unwrap_or_else(|| error.message().to_owned());
             match error.span().and_then(|span| toml.get(..span.start)) {
-                Some(before) => Error::policy(format!("line {}: {cause}", before.matches('\n').count() + 1)),
+                Some(before) => {
+                    let index = before.matches('\n').count();
+                    let line = toml.lines().nth(index).unwrap_or_default();
+                    let hint = match line.contains('\\') && (cause.contains("escape") || cause.contains("unicode")) {
+                        true => "; put a path with backslashes in single quotes",
+                        false => "",
+                    };
+                    Error::policy(format!("line {}: {cause}{hint}", index + 1))
+                }
                 None => Error::policy(cause),
             }
         })?;

@@ -24,8 +24,40 @@ impl Value {
     /// ```
     pub fn from_json(json: &str) -> Result<Self, Error> {
         let json = json.strip_prefix('\u{feff}').unwrap_or(json);
-        convert(serde_json::from_str(json).map_err(invalid)?, 0)
+        let explained = |error: serde_json::Error| match likely_slip(json, &error) {
+            Some(slip) => invalid(format_args!("{error}; {slip}")),
+            None => invalid(error),
+        };
+        convert(serde_json::from_str(json).map_err(explained)?, 0)
     }
+}
+
+/// Names the habit from Python, JavaScript or a chat that stopped the parser, whose own words say only what it wanted.
+fn likely_slip(json: &str, error: &serde_json::Error) -> Option<&'static str> {
+    let line_start: usize = json.split_inclusive('\n').take(error.line().checked_sub(1)?).map(str::len).sum();
+    let (before, found) = json.split_at_checked(line_start + error.column().checked_sub(1)?)?;
+    let starts = |words: &[&str]| words.iter().any(|word| found.starts_with(word));
+    Some(if !error.is_syntax() {
+        return None;
+    } else if starts(&["NaN", "Infinity"]) {
+        r#"JSON has no NaN or Infinity, so write null, or {"$python": "float", "value": "nan"}"#
+    } else if starts(&["True", "False", "None"]) {
+        "JSON spells these true, false and null"
+    } else if starts(&["]", "}"]) && before.trim_end().ends_with(',') {
+        "JSON takes no comma before a closing bracket"
+    } else if starts(&["//", "/*", "#"]) {
+        "JSON has no comments"
+    } else if starts(&["```"]) {
+        "remove the Markdown fence"
+    } else if starts(&["'", "\u{2018}", "\u{201c}"]) {
+        "a string needs straight double quotes"
+    } else if serde_json::from_str::<&RawValue>(before).is_err() || !starts(&["{", "["]) {
+        return None;
+    } else if before.ends_with('\r') {
+        "a carriage return alone does not end a line"
+    } else {
+        "there is more than one value"
+    })
 }
 
 fn invalid(cause: impl fmt::Display) -> Error {

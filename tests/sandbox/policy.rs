@@ -31,6 +31,8 @@ fn an_unknown_key_suggests_the_right_one() {
 #[test]
 fn a_wrong_value_is_explained() {
     assert!(complaint("limits.memory = '64 megs'").contains("is not a size, such as"));
+    assert!(complaint(r#"state = "C:\Users\me""#).contains("in single quotes"));
+    assert!(complaint(r#"state = "C:\data""#).contains("in single quotes"));
     assert!(complaint("limits.fuel = -1").contains("is not a count"));
     assert!(complaint("limits.nesting = 5000").contains("at most 400"));
     assert!(complaint("commands = ['delete_fiel']").contains("did you mean 'delete_file'?"));

@@ -66,3 +66,58 @@ fn the_first_mount_is_the_working_directory() {
     read(["--read", "in", "--write", "out"]).prints("in");
     read(["--write", "out", "--read", "in"]).prints("out");
 }
+
+#[test]
+fn a_pattern_that_spells_out_the_mount_is_refused() {
+    let folder = Folder::new();
+    let read = |key: &str, pattern: &str| {
+        folder.write("policy.toml", format!("files.{key} = ['{pattern}']"));
+        folder.fuelbox(&["call", "read_file", r#"{"path":"report.txt"}"#, "--read", ".", "--policy", "policy.toml"])
+    };
+    for key in ["hide", "protect"] {
+        read(key, "/workspace/report.txt").complains(2, "write './report.txt'");
+        read(key, "~/report.txt").complains(2, "'~' is not expanded");
+        if cfg!(unix) {
+            let path = folder.path("report.txt").canonicalize().unwrap();
+            read(key, path.to_str().unwrap()).complains(2, "write './report.txt'");
+        }
+    }
+    read("hide", "./report.txt").complains(3, "is hidden");
+    read("hide", "./workspace/report.txt").prints("Q2 refunds summary");
+}
+
+#[test]
+fn standard_input_has_one_use() {
+    let folder = Folder::new();
+    folder.piping("[1]", &["run", "-c", "print(a)", "--var", "a=@-"]).prints("[1]\n");
+    let twice: [&[&str]; 3] = [
+        &["run", "-c", "print(a)", "--var", "a=@-", "--stdin", "-"],
+        &["eval", "-", "--var", "a=@-"],
+        &["repl", "--var", "a=@-"],
+    ];
+    for arguments in twice {
+        folder.piping("[1]", arguments).complains(2, "can be read only once");
+    }
+}
+
+#[test]
+fn what_only_looks_like_json_is_named() {
+    let folder = Folder::new();
+    let cases = [
+        ("{\"é\": [1,\n NaN]}", "no NaN or Infinity"),
+        ("[-Infinity]", "no NaN or Infinity"),
+        ("{\"a\": 1,\r\n}", "no comma before"),
+        ("[1, ]", "no comma before"),
+        ("// orders\n[1]", "no comments"),
+        ("```json\n[1]\n```", "Markdown fence"),
+        ("{'a': 1}", "straight double quotes"),
+        ("[\u{201c}a\u{201d}]", "straight double quotes"),
+        ("[True]", "true, false and null"),
+        ("{}\r{}", "carriage return"),
+        ("{}\n{}", "more than one value"),
+    ];
+    for (json, cause) in cases {
+        folder.write("a.json", json);
+        folder.fuelbox(&["eval", "a", "--var", "a=@a.json"]).complains(2, cause);
+    }
+}

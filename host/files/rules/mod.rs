@@ -59,6 +59,24 @@ impl Rules {
         })
     }
 
+    /// Refuses a rule that spells out a mount's own path, since it would leave open what it was meant to close.
+    pub fn check_against(&self, mount: &[String]) -> Result<(), String> {
+        for (key, list) in [("hide", &self.hidden), ("protect", &self.protected)] {
+            for Rule { pattern, .. } in &list.added {
+                if let Some(rest) = pattern.beneath(mount) {
+                    let [given, meant, literal] =
+                        [pattern.text.clone(), format!("./{rest}"), format!(".{}", pattern.text)]
+                            .map(|text| names::quote(&text));
+                    return Err(format!(
+                        "the pattern {given} in files.{key} begins with a mount's own path, but patterns start \
+                         inside the mount; write {meant}, or {literal} if the mount has such a folder"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub fn hidden(&self, path: &[String], mount_depth: usize) -> Option<&Rule> {
         (1..=path.len()).rev().find_map(|end| self.hidden_verdict(&path[..end], mount_depth)).flatten()
     }

@@ -21,11 +21,20 @@ impl Pattern {
             Some("it names nothing")
         } else if self.parts.iter().any(|part| part == "..") {
             Some("'..' never matches")
+        } else if self.text.starts_with("~/") {
+            Some("'~' is not expanded; a pattern names what is inside a mount")
         } else if self.text.contains(['\\', '[', '{']) || self.text.starts_with('!') {
             Some("only '*', '?', '**' and '/' are special; write '?' for a literal '[', '{', '\\' or leading '!'")
         } else {
             None
         }
+    }
+
+    /// The rest of a pattern that reads as the absolute path of something in `folder`, whose names are folded.
+    pub fn beneath(&self, folder: &[String]) -> Option<String> {
+        let rest = self.parts.strip_prefix(folder)?;
+        let names: Vec<&str> = self.text.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        (self.text.starts_with('/') && !folder.is_empty() && !rest.is_empty()).then(|| names[folder.len()..].join("/"))
     }
 
     /// Whether the pattern matches a stretch of `path` that ends with its last name.
