@@ -24,6 +24,13 @@ pub(crate) const HIDDEN: Groups = &[
          credentials.tfrc.json .cargo/credentials .gem/credentials .m2/settings.xml .codex/auth.json .claude.json \
          huggingface/token",
     ),
+    (
+        "backup of a secret",
+        "secrets.*~ secrets.*.bak secrets.*.old secrets.*.orig credentials.json~ credentials.json.bak \
+         credentials.json.old id_*sa~ id_*sa.bak \
+         id_*sa.old id_ed25519~ id_ed25519.bak id_ed25519.old *.pem~ *.pem.bak *.pem.old *.key~ *.key.bak *.key.old \
+         .netrc~ .netrc.bak .netrc.old .npmrc~ .npmrc.bak .npmrc.old .pypirc~ .pypirc.bak .pypirc.old",
+    ),
     ("command history", ".bash_history .zsh_history .python_history .psql_history .mysql_history"),
 ];
 

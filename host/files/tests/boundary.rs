@@ -76,6 +76,16 @@ fn only_a_runs_own_files_go_without_delete_file() {
 }
 
 #[test]
+fn backups_of_secrets_are_hidden_too() {
+    let world = World::new(MountMode::Write, &[]);
+    let backups = ["secrets.txt.bak", "secrets.txt~", "id_rsa.old", "credentials.json.bak", ".netrc.bak", "a.pem.old"];
+    backups.iter().chain(&["report.txt.bak"]).for_each(|path| world.put(path, "text"));
+    let mut run = world.run();
+    backups.iter().for_each(|path| assert_refused(run.read(path), "backup of a secret"));
+    assert_eq!(run.list(".").unwrap(), ["report.txt.bak"]);
+}
+
+#[test]
 fn secrets_are_hidden_whether_or_not_they_exist() {
     let present = [".env", "secrets.txt", "sub/.env.production", "sub/id_rsa", ".git/config", ".ssh/.env.example"];
     let visible = [".env.example", "credentials_report.csv", "sub/id_rsa.pub", ".gitignore", "environment.txt"];
