@@ -70,6 +70,11 @@ pub fn ignoring<T>(class: Exc, result: PyResult<T>) -> PyResult<Option<T>> {
     }
 }
 
+/// The ending of a counted noun in a message.
+pub(crate) fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
 /// Raises a builtin exception with a formatted message, giving the [`Raised`].
 #[macro_export]
 macro_rules! error {

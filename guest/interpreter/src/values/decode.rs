@@ -1,4 +1,3 @@
-use fuelbox_runtime::code_point::is_surrogate;
 use fuelbox_runtime::import::import;
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytes::Bytes;
@@ -62,7 +61,7 @@ impl<'a> Reader<'a> {
 
     fn text(&mut self) -> PyResult {
         let text = Str::new(str::from_utf8(self.blob()?).map_err(|_| malformed())?);
-        if !text.is_ascii() && text.contains(is_surrogate) {
+        if text.has_surrogate() {
             bail!(ValueError, "the unassigned code points U+DD800 to U+DDFFF are not supported");
         }
         Ok(text.into())

@@ -1,4 +1,3 @@
-use fuelbox_runtime::code_point::is_surrogate;
 use fuelbox_runtime::import::import;
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytearray::ByteArray;
@@ -73,7 +72,7 @@ impl Writer {
     }
 
     fn text(&mut self, text: &Str) -> Result<&mut Self, Fault> {
-        if !text.is_ascii() && text.contains(is_surrogate) {
+        if text.has_surrogate() {
             return Err(Fault::Unfit("the result holds a string with a lone surrogate".into()));
         }
         self.blob(text.as_bytes())

@@ -19,7 +19,7 @@ fn text_option<'a>(value: Option<&'a Value>, name: &str, default: &'a str) -> Py
 }
 
 fn write_stdout(text: &str) -> PyResult<()> {
-    if !text.is_ascii() && text.chars().any(crate::code_point::is_surrogate) {
+    if !text.is_ascii() && fuelbox_text::codecs::find_surrogate(text).is_some() {
         text.into_value().call_method(name!("encode"), &[])?;
     }
     host().write(Channel::Stdout, text.as_bytes());

@@ -1,5 +1,6 @@
 //! The one argument binder that all builtins share.
 
+use crate::error::plural;
 use crate::prelude::*;
 
 /// Made by the `natives` macro.
@@ -26,10 +27,6 @@ pub struct Place(&'static Signature, usize);
 #[cold]
 pub fn bound_earlier() -> ! {
     unreachable!("the binder fills every required parameter")
-}
-
-fn plural(count: usize) -> &'static str {
-    if count == 1 { "" } else { "s" }
 }
 
 impl Signature {

@@ -2,7 +2,17 @@
 
 use std::cell::RefCell;
 
+use fuelbox_text::codecs::find_surrogate;
+use fuelbox_text::methods::repr::{escape_non_ascii, push_numeric_escape};
+
 use crate::prelude::*;
+
+impl Str {
+    /// Whether it holds a lone surrogate, and so has no UTF-8 form.
+    pub fn has_surrogate(&self) -> bool {
+        !self.is_ascii() && find_surrogate(self).is_some()
+    }
+}
 
 impl Value {
     /// Python's `repr(self)`.
@@ -33,14 +43,7 @@ impl Value {
     /// Python's `ascii(self)`.
     pub fn ascii(&self) -> PyResult<Ref<Str>> {
         let repr = self.repr()?;
-        if repr.is_ascii() {
-            return Ok(repr);
-        }
-        let mut escaped = String::with_capacity(repr.len());
-        for character in repr.chars() {
-            if character.is_ascii() { escaped.push(character) } else { escaped += &escape(character) }
-        }
-        Ok(Str::from_string(escaped))
+        Ok(if repr.is_ascii() { repr } else { Str::from_string(escape_non_ascii(&repr)) })
     }
 
     /// Python's `format(self, spec)`.
@@ -58,11 +61,9 @@ impl Value {
 
 /// A character as a backslash escape.
 pub fn escape(character: char) -> String {
-    match crate::code_point::from_char(character) {
-        code @ ..0x100 => format!("\\x{code:02x}"),
-        code @ ..0x1_0000 => format!("\\u{code:04x}"),
-        code => format!("\\U{code:08x}"),
-    }
+    let mut escaped = String::new();
+    push_numeric_escape(&mut escaped, character);
+    escaped
 }
 
 /// The reprs of the items, between commas, between `open` and `close`.

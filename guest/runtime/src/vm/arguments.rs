@@ -3,6 +3,7 @@
 use fuelbox_compile::bytecode::Reg;
 
 use super::frame::Frame;
+use crate::error::plural;
 use crate::prelude::*;
 use crate::types::function::Function;
 
@@ -64,10 +65,6 @@ fn fill(frame: Frame, args: Args<'_>) -> PyResult<()> {
         }
     }
     if is_complete { Ok(()) } else { Err(missing(frame)) }
-}
-
-fn plural(count: usize) -> &'static str {
-    if count == 1 { "" } else { "s" }
 }
 
 #[cold]

@@ -90,13 +90,12 @@ fn call_any(frame: Frame, dst: Reg, base: Reg, count: usize, keywords: u16) -> P
         frame.set(base, method.receiver.clone());
         arguments::bind(&function, frame.range(base, count + 1), names)?
     } else if let Some(class) = callee.exact::<Class>() {
-        let constructor = class.constructor.get();
-        let Some(init) = constructor.map_or_else(|| python_init(class), |_| None) else {
-            let instance = match constructor {
-                Some(new) => (new.call)(with_callee, names)?,
-                None => class.construct(with_callee, names)?,
-            };
-            finish(frame, dst, base, count, instance);
+        if let Some(new) = class.constructor.get() {
+            finish(frame, dst, base, count, (new.call)(with_callee, names)?);
+            return Ok(());
+        }
+        let Some(init) = python_init(class) else {
+            finish(frame, dst, base, count, class.construct(with_callee, names)?);
             return Ok(());
         };
         frame.set(base, Ref::with_class(class, Object).into());
