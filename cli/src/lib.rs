@@ -1,0 +1,40 @@
+//! The `fuelbox` command.
+
+mod arguments;
+mod commands;
+mod exit;
+mod input;
+mod options;
+mod report;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use arguments::Command;
+use exit::Exit;
+
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(|panic| terminal::error_line(&format!("fuelbox: internal error: {panic}"))));
+    std::panic::catch_unwind(dispatch).unwrap_or(Exit::Fault).into()
+}
+
+fn dispatch() -> Exit {
+    let matches = Command::command().get_matches();
+    let mut command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let (Some(options), Some((_, matches))) = (command.options(), matches.subcommand()) {
+        options.order_mounts(matches);
+    }
+    let result = match command {
+        Command::Eval(arguments) => commands::code::eval(arguments),
+        Command::Run(arguments) => commands::code::run(arguments),
+        Command::Call(arguments) => commands::call::call(arguments),
+        Command::Repl(arguments) => commands::repl::repl(arguments),
+        Command::Cost(arguments) => commands::cost::cost(arguments),
+        Command::Changes(arguments) => commands::changes::changes(arguments),
+        Command::Policy(arguments) => commands::policy::policy(arguments),
+    };
+    result.unwrap_or_else(|error| report::error(&error))
+}
