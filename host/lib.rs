@@ -20,6 +20,7 @@
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+mod approval;
 mod audit;
 mod cancellation;
 mod changes;
@@ -27,8 +28,11 @@ mod commands;
 mod cost;
 mod error;
 mod files;
+mod gateway;
 mod guest;
+mod isolation;
 mod keys;
+mod net;
 mod outcome;
 mod policy;
 mod request;
@@ -36,9 +40,11 @@ mod run;
 mod sandbox;
 mod session;
 mod text;
+mod tools;
 mod value;
 mod waiting;
 
+pub use approval::{Approver, Permission, Question};
 pub use audit::{AuditRecord, AuditSink};
 pub use cancellation::Cancellation;
 pub use changes::{Applied, ChangeSet, ChangeSets, Selection};
@@ -46,11 +52,15 @@ pub use commands::{Call, Calls};
 pub use cost::{Cost, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};
 pub use error::{Error, ErrorKind};
 pub use files::{Change, ChangeKind, Changes, FilePolicy, Mount, MountMode};
+pub use gateway::Server;
+pub use isolation::Isolation;
 pub use keys::Key;
+pub use net::HttpPolicy;
 pub use outcome::{Outcome, Problem, RowsOutcome, Status, Usage};
 pub use policy::{Exposure, Limits, Policy, SessionLimits};
 pub use request::{Channel, Request};
 pub use sandbox::{Sandbox, SandboxBuilder};
 pub use session::Session;
 pub use text::decode_text;
+pub use tools::{Effect, EffectStatus, Rate, Tool, ToolCall, ToolError, ToolLimits};
 pub use value::{BigInt, Value};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Changes, Value};
+use crate::{Changes, Effect, Value};
 
 /// What came of a run or a command, whether it succeeded or not.
 ///
@@ -44,6 +44,8 @@ pub struct Outcome {
     pub usage: Usage,
     /// What became of the files that the run wrote.
     pub changes: Changes,
+    /// The calls with effects that the run made, in the order of their start. A failure undoes none of them.
+    pub effects: Vec<Effect>,
     /// Whether this is the recorded outcome of an earlier run under the same [`Key`](crate::Key).
     pub replayed: bool,
 }
@@ -70,6 +72,7 @@ impl Outcome {
             error: None,
             usage: Usage::default(),
             changes: Changes::default(),
+            effects: Vec::new(),
             replayed: false,
         }
     }
@@ -120,7 +123,8 @@ pub enum Status {
     Blocked,
     /// The budget ran out.
     Limit,
-    /// The code succeeded but its writes could not be committed, or its key belongs to another request.
+    /// The code succeeded but its writes could not be committed; or its key belongs to another request, or to an
+    /// attempt that left an effect unknown.
     Conflict,
     /// It was cancelled.
     Cancelled,
@@ -155,7 +159,7 @@ pub struct Usage {
     pub fuel: u64,
     /// The peak, in bytes.
     pub memory: u64,
-    /// Files opened and commands called.
+    /// Files opened, and commands and tools called.
     pub operations: u64,
     /// Bytes printed.
     pub output: u64,
@@ -163,7 +167,7 @@ pub struct Usage {
     pub written: u64,
     /// Files and folders created, changed or removed.
     pub files: u64,
-    /// Time taken. It is not serialised, so that equal runs give equal JSON.
+    /// Time taken, less the wait for approval. It is not serialised, so that equal runs give equal JSON.
     #[serde(skip)]
     pub time: Duration,
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Cancellation, Key, Value};
+use crate::{Approver, Cancellation, Key, Value};
 
 /// One of the two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ pub struct Request {
     pub(crate) on_output: Option<OutputSink>,
     pub(crate) cancellation: Option<Cancellation>,
     pub(crate) key: Option<Key>,
+    pub(crate) approver: Option<Approver>,
 }
 
 impl Request {
@@ -48,6 +49,7 @@ impl Request {
             on_output: None,
             cancellation: None,
             key: None,
+            approver: None,
         }
     }
 
@@ -96,6 +98,12 @@ impl Request {
     /// Makes the run safe to retry: see [`Key`]. The runs of a session take no key.
     pub fn key(mut self, key: impl Into<Key>) -> Self {
         self.key = Some(key.into());
+        self
+    }
+
+    /// Has this run's questions go to `approver`, in place of the sandbox's.
+    pub fn approver(mut self, approver: Approver) -> Self {
+        self.approver = Some(approver);
         self
     }
 

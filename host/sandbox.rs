@@ -4,11 +4,15 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::approval::PROTECTED_WRITE;
 use crate::audit::Audit;
 use crate::files::{self, Files};
 use crate::guest::{CompileHook, Loader, cache};
 use crate::run::{self, History, Interpreter, Profile};
-use crate::{AuditSink, Call, Calls, ChangeSets, Error, Outcome, Policy, Request, RowsOutcome, Session, Value};
+use crate::tools::Toolbox;
+use crate::{
+    Approver, AuditSink, Call, Calls, ChangeSets, Error, Outcome, Policy, Request, RowsOutcome, Session, Tool, Value,
+};
 
 /// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
 ///
@@ -29,6 +33,8 @@ pub struct Sandbox(Arc<Shared>);
 struct Shared {
     policy: Policy,
     files: Files,
+    toolbox: Toolbox,
+    approver: Option<Approver>,
     audit: Audit,
     loader: Loader,
     pooled: bool,
@@ -40,9 +46,18 @@ impl Sandbox {
         Self::builder(policy).build()
     }
 
-    /// Like [`new`](Self::new), with settings that concern the machine rather than the code.
+    /// Like [`new`](Self::new), with tools, an approver, and settings that concern the machine.
     pub fn builder(policy: Policy) -> SandboxBuilder {
-        SandboxBuilder { policy, cache: None, pooled: true, on_compile: None, sink: None }
+        SandboxBuilder {
+            policy,
+            cache: None,
+            pooled: true,
+            jit: true,
+            on_compile: None,
+            sink: None,
+            tools: Vec::new(),
+            approver: None,
+        }
     }
 
     /// The policy that it applies.
@@ -136,6 +151,26 @@ impl Sandbox {
         self.calls().call(call)
     }
 
+    /// [`call`](Self::call), without blocking on a tool, a request or an approver.
+    pub async fn call_async(&self, call: Call) -> Result<Outcome, Error> {
+        self.calls().call_async(call).await
+    }
+
+    /// Python stubs of the tools and HTTP commands that code may call, for a prompt.
+    ///
+    /// ```
+    /// use fuelbox::{Policy, Sandbox, Tool};
+    ///
+    /// let schema = r#"{"properties": {"sku": {"type": "string"}}, "required": ["sku"]}"#;
+    /// let price = Tool::new("price", schema, |_| Ok(4.5.into()))?.returns(r#"{"type": "number"}"#)?;
+    /// let sandbox = Sandbox::builder(Policy::default()).tool(price).build()?;
+    /// assert_eq!(sandbox.tool_stubs(), "def price(sku: str) -> float: ...\n");
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn tool_stubs(&self) -> String {
+        self.toolbox().stubs()
+    }
+
     /// Starts a stream of commands that share one budget.
     pub fn calls(&self) -> Calls {
         Calls::new(self.clone())
@@ -158,6 +193,14 @@ impl Sandbox {
 
     pub(crate) fn files(&self) -> &Files {
         &self.0.files
+    }
+
+    pub(crate) fn toolbox(&self) -> &Toolbox {
+        &self.0.toolbox
+    }
+
+    pub(crate) fn approver(&self) -> Option<&Approver> {
+        self.0.approver.as_ref()
     }
 
     pub(crate) fn audit(&self) -> &Audit {
@@ -194,10 +237,33 @@ pub struct SandboxBuilder {
     cache: Option<PathBuf>,
     pooled: bool,
     on_compile: Option<CompileHook>,
+    jit: bool,
     sink: Option<Arc<dyn AuditSink>>,
+    tools: Vec<Tool>,
+    approver: Option<Approver>,
 }
 
 impl SandboxBuilder {
+    /// Lets programs call `tool`, unless the policy denies it.
+    pub fn tool(mut self, tool: Tool) -> Self {
+        self.tools.push(tool);
+        self
+    }
+
+    /// Who is asked about what the policy marks [`Ask`](crate::Permission::Ask). Without one, the answer is no.
+    pub fn approver(mut self, approver: Approver) -> Self {
+        self.approver = Some(approver);
+        self
+    }
+
+    /// Whether the interpreter is compiled to native code, as it is by default.
+    ///
+    /// Where an app may not map executable memory, turn this off. Results and fuel stay the same, but code is slower.
+    pub fn jit(mut self, jit: bool) -> Self {
+        self.jit = jit;
+        self
+    }
+
     /// Where the interpreter's native code is kept, in place of the user's cache folder.
     ///
     /// A process loads that code once, for the first sandbox that needs it. A folder that others can write is not used.
@@ -235,30 +301,34 @@ impl SandboxBuilder {
         self
     }
 
-    /// Checks the policy and opens its mounts.
+    /// Checks the policy, opens its mounts, reads its credentials and starts its MCP servers.
     pub fn build(self) -> Result<Sandbox, Error> {
-        let Self { policy, cache, pooled, on_compile, sink } = self;
+        let Self { policy, cache, pooled, jit, on_compile, sink, tools, approver } = self;
         policy.validate()?;
         let cache = cache.map(std::path::absolute).transpose();
         let cache = cache.map_err(|error| Error::policy(format!("the cache folder: {error}")))?;
         let files = open_files(&policy, cache.clone())?;
         let audit = Audit::open(&policy, sink)?;
         files.recover().map_err(Error::policy)?;
-        let loader = Loader { cache: cache.or_else(cache::default_directory), on_compile };
-        Ok(Sandbox(Arc::new(Shared { policy, files, audit, loader, pooled })))
+        let loader = Loader { cache: cache.or_else(cache::default_directory), on_compile, jit };
+        let toolbox = Toolbox::open(&policy, tools)?;
+        Ok(Sandbox(Arc::new(Shared { policy, files, toolbox, approver, audit, loader, pooled })))
     }
 }
 
 pub(crate) fn open_files(policy: &Policy, cache: Option<PathBuf>) -> Result<Files, Error> {
     let own = [cache, cache::default_directory(), policy.origin.clone(), policy.audit.clone()];
+    let relied_on = policy.servers.values().flat_map(|server| server.own_files()).chain(policy.http.own_files());
     Files::open(files::Setup {
         policy: &policy.files,
         commands: files::Commands {
-            read: policy.allows("read_file"),
-            write: policy.allows("write_file"),
-            delete: policy.allows("delete_file"),
+            read: policy.permission("read_file"),
+            write: policy.permission("write_file"),
+            delete: policy.permission("delete_file"),
+            protected: policy.permission(PROTECTED_WRITE),
+            marked: ["read_file", "write_file", "delete_file"].map(|name| policy.approval.contains_key(name)),
         },
-        unreachable: own.into_iter().flatten().collect(),
+        unreachable: own.into_iter().flatten().chain(relied_on).collect(),
         state: policy.state.clone(),
         written_limit: policy.limits.written,
     })

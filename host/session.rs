@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::run::{self, History, Interpreter, Profile, Scope};
-use crate::{Error, Outcome, Request, Sandbox, Usage};
+use crate::{Call, Error, Outcome, Request, Sandbox, Usage, commands};
 
 /// Keeps variables from one run to the next. Sessions share nothing with each other.
 ///
@@ -42,6 +42,36 @@ impl Session {
     pub async fn run_async(&mut self, program: impl Into<Request>) -> Result<Outcome, Error> {
         let Self { sandbox, history, interpreter } = self;
         Box::pin(run::execute(sandbox, Profile::Program, program.into(), history, interpreter)).await
+    }
+
+    /// Carries out a command within the session's budget. It sees the session's `/tmp` and pending changes.
+    ///
+    /// ```
+    /// let mut session = fuelbox::Sandbox::new(fuelbox::Policy::default())?.session();
+    /// session.call(fuelbox::Call::write_file("/tmp/note.txt", "hello"))?;
+    /// assert_eq!(session.run("open('/tmp/note.txt').read()")?.value, Some("hello".into()));
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn call(&mut self, call: Call) -> Result<Outcome, Error> {
+        pollster::block_on(self.call_async(call))
+    }
+
+    /// [`call`](Self::call), without blocking on a tool, a request or an approver.
+    pub async fn call_async(&mut self, call: Call) -> Result<Outcome, Error> {
+        Box::pin(commands::execute(&self.sandbox, call, &mut self.history)).await
+    }
+
+    /// Forgets the variables and imports. The files, and what has been used of the budget, stay.
+    ///
+    /// ```
+    /// let mut session = fuelbox::Sandbox::new(fuelbox::Policy::default())?.session();
+    /// session.run("total = 1")?;
+    /// session.reset();
+    /// assert_eq!(session.run("total")?.error.unwrap().kind, "NameError");
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn reset(&mut self) {
+        self.interpreter = Interpreter::default();
     }
 
     /// What the session has used so far. Its memory is the peak.

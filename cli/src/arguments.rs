@@ -6,6 +6,7 @@ use clap::{Args, Parser};
 
 use crate::commands::changes::Changes;
 use crate::commands::cost::Cost;
+use crate::commands::mcp::Mcp;
 use crate::options::Options;
 
 const KEY_HELP: &str = "Make it safe to retry: for seven days, a success under this key is replayed, not repeated";
@@ -20,7 +21,7 @@ Exit status:
   0 done               1 the code raised    2 wrong usage    3 blocked by the policy
   4 a limit was hit    5 fuelbox's fault    6 a conflict     130 cancelled";
 
-/// Runs the Python that AI agents write, in a sandbox with a budget, no network, and only the files you open to it
+/// Runs the Python that AI agents write, in a sandbox with a budget, and only the files and hosts you open to it
 #[derive(Parser)]
 #[command(name = "fuelbox", version, after_help = AFTER_HELP)]
 pub enum Command {
@@ -28,7 +29,7 @@ pub enum Command {
     Eval(Eval),
     /// Run a Python program
     Run(Run),
-    /// Carry out one command, or a stream of them: read_file, write_file, delete_file
+    /// Carry out one command, or a stream of them: read_file, write_file, delete_file, http_get, http_request, a tool
     Call(Call),
     /// Start a session whose variables last, even when a run hits a limit
     Repl(Repl),
@@ -38,6 +39,10 @@ pub enum Command {
     Changes(Changes),
     /// Print what these flags and policy file open at each boundary, and warn of risky combinations
     Policy(Policy),
+    /// Serve the sandbox to an MCP client
+    Mcp(Mcp),
+    #[command(hide = true)]
+    Worker,
 }
 
 impl Command {
@@ -48,8 +53,9 @@ impl Command {
             | Self::Call(Call { options, .. })
             | Self::Repl(Repl { options, .. })
             | Self::Cost(Cost { options, .. })
-            | Self::Policy(Policy { options }) => Some(options),
-            Self::Changes(_) => None,
+            | Self::Mcp(Mcp { options, .. })
+            | Self::Policy(Policy { options, .. }) => Some(options),
+            Self::Changes(_) | Self::Worker => None,
         }
     }
 }
@@ -113,6 +119,9 @@ pub struct Repl {
 
 #[derive(Args)]
 pub struct Policy {
+    /// Print Python stubs of the tools and HTTP commands instead, for a prompt. This starts the policy's MCP servers
+    #[arg(long, conflicts_with = "json")]
+    pub stubs: bool,
     #[command(flatten)]
     pub options: Options,
 }

@@ -1,5 +1,6 @@
 //! The `fuelbox` command.
 
+mod approval;
 mod arguments;
 mod commands;
 mod exit;
@@ -34,6 +35,8 @@ fn dispatch() -> Exit {
         Command::Repl(arguments) => commands::repl::repl(arguments),
         Command::Cost(arguments) => commands::cost::cost(arguments),
         Command::Changes(arguments) => commands::changes::changes(arguments),
+        Command::Mcp(arguments) => commands::mcp::mcp(arguments),
+        Command::Worker => commands::worker::worker(),
         Command::Policy(arguments) => commands::policy::policy(arguments),
     };
     result.unwrap_or_else(|error| report::error(&error))

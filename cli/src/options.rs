@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
-use fuelbox::{Mount, MountMode, Policy, Sandbox};
+use fuelbox::{Mount, MountMode, Permission, Policy, Sandbox, SandboxBuilder};
 
-use crate::terminal;
+use crate::{approval, terminal};
 
 const MOUNT: &str = "DIR[::GUEST_PATH]";
 const ACCESS: &str = "Access";
@@ -24,6 +24,9 @@ pub struct Options {
     /// Keep the interpreter's native code here, in place of the user's cache folder
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
+    /// Interpret the interpreter, where executable memory may not be mapped. Much slower, with the same fuel
+    #[arg(long)]
+    no_jit: bool,
     #[command(flatten)]
     records: Records,
 
@@ -39,6 +42,15 @@ pub struct Options {
     /// Allow a command besides read_file and write_file, such as delete_file
     #[arg(long, value_name = "NAME", help_heading = ACCESS)]
     allow_command: Vec<String>,
+    /// Let http_get and http_request, once allowed, reach a host. The scheme is https unless it is given
+    #[arg(long, value_name = "[SCHEME://]HOST[:PORT]", help_heading = ACCESS)]
+    allow_host: Vec<String>,
+    /// Allow a command, a tool or protected_write only when someone approves each use
+    #[arg(long, value_name = "NAME", help_heading = ACCESS)]
+    ask: Vec<String>,
+    /// Run the interpreter in a worker process that the kernel confines
+    #[arg(long, help_heading = ACCESS)]
+    isolate: bool,
 
     /// About one for each instruction executed [default: 50e9]
     #[arg(long, value_name = "N", help_heading = LIMITS)]
@@ -49,7 +61,7 @@ pub struct Options {
     /// The deadline [default: 30s]
     #[arg(long, value_name = "TIME", help_heading = LIMITS)]
     timeout: Option<String>,
-    /// Files opened and commands called [default: 10000]
+    /// Files opened, and commands and tools called [default: 10000]
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_ops: Option<String>,
     /// Bytes printed, and the size of a result [default: 4MiB]
@@ -103,6 +115,13 @@ impl Options {
         let mut policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();
         policy = self.mounts.iter().cloned().fold(policy, Policy::mount);
         policy = self.allow_command.iter().fold(policy, Policy::allow_command);
+        policy = self.ask.iter().fold(policy, |policy, name| policy.mark(name, Permission::Ask));
+        policy =
+            self.allow_host.iter().try_fold(policy, |policy, host| policy.allow_host(host)).context("--allow-host")?;
+        policy.isolation.enabled |= self.isolate;
+        if policy.isolation.enabled && policy.isolation.worker.is_none() {
+            policy.isolation.worker = Some(std::env::current_exe().context("cannot find fuelbox's own executable")?);
+        }
         let limits = [
             ("--fuel", "fuel", &self.fuel),
             ("--memory", "memory", &self.memory),
@@ -119,8 +138,13 @@ impl Options {
         Ok(self.records.added_to(policy))
     }
 
+    /// A sandbox for one command, which asks at the terminal.
     pub fn sandbox(&self) -> Result<Sandbox> {
-        let mut builder = Sandbox::builder(self.policy()?).pooled(false).on_compile(|| {
+        Ok(approval::at_terminal().into_iter().fold(self.builder()?.pooled(false), SandboxBuilder::approver).build()?)
+    }
+
+    pub fn builder(&self) -> Result<SandboxBuilder> {
+        let mut builder = Sandbox::builder(self.policy()?).jit(!self.no_jit).on_compile(|| {
             if stderr().is_terminal() {
                 terminal::error_line("fuelbox: compiling the interpreter for this machine; later runs start at once");
             }
@@ -128,6 +152,6 @@ impl Options {
         if let Some(cache) = &self.cache {
             builder = builder.cache_directory(cache);
         }
-        Ok(builder.build()?)
+        Ok(builder)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
-use fuelbox::{Change, Outcome, Status};
+use fuelbox::{Change, EffectStatus, Outcome, Status};
 
 use crate::exit::Exit;
 use crate::terminal;
@@ -54,6 +54,11 @@ fn note_effects(outcome: &Outcome) {
             false => format!("fuelbox: the changes await review; see them with `fuelbox changes diff {id}`"),
         });
     }
+    let effects = outcome.effects.iter().filter(|effect| effect.status != EffectStatus::Failed);
+    let effects = Vec::from_iter(effects.map(|effect| format!("{} ({})", effect.name, effect.status)));
+    if !outcome.is_ok() && !effects.is_empty() {
+        terminal::error_line(&format!("fuelbox: these calls are not undone: {}", first_few(&effects)));
+    }
     if let Some(note) = discarded(outcome).filter(|_| outcome.status == Status::Error) {
         terminal::error_line(&format!("fuelbox: {note}"));
     }
@@ -66,10 +71,14 @@ fn discarded(outcome: &Outcome) -> Option<String> {
 
 /// The first few paths, on one line.
 pub fn paths(changes: &[Change]) -> String {
+    first_few(&Vec::from_iter(changes.iter().map(|change| visible(&change.path))))
+}
+
+fn first_few(items: &[String]) -> String {
     const MOST: usize = 5;
-    let mut text = changes.iter().take(MOST).map(|change| visible(&change.path)).collect::<Vec<_>>().join(", ");
-    if changes.len() > MOST {
-        _ = write!(text, " and {} more", changes.len() - MOST);
+    let mut text = items[..items.len().min(MOST)].join(", ");
+    if items.len() > MOST {
+        _ = write!(text, " and {} more", items.len() - MOST);
     }
     text
 }

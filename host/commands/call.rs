@@ -1,6 +1,6 @@
 //! A command as it is asked for, and its arguments checked.
 
-use crate::{Cancellation, Error, Key, Value, text};
+use crate::{Approver, Cancellation, Error, Key, Value, text};
 
 /// A command and its arguments.
 ///
@@ -9,6 +9,9 @@ use crate::{Cancellation, Error, Key, Value, text};
 /// | `read_file` | `path` | the file's text |
 /// | `write_file` | `path`, `text` | `wrote PATH`, and whether the file already held that text |
 /// | `delete_file` | `path` | `deleted PATH` |
+/// | `http_get` | `url`, and optionally `headers` | a dict of `status`, `url`, `headers` and `body` |
+/// | `http_request` | `method`, `url`, and optionally `headers` and `body` or `json` | the same |
+/// | a [`Tool`](crate::Tool)'s name | those of its schema | its result |
 ///
 /// ```
 /// use fuelbox::{Call, Policy, Sandbox, Status, Value};
@@ -23,7 +26,8 @@ use crate::{Cancellation, Error, Key, Value, text};
 #[must_use]
 pub struct Call {
     pub(super) name: String,
-    arguments: Value,
+    pub(super) arguments: Value,
+    pub(super) approver: Option<Approver>,
     pub(super) cancellation: Option<Cancellation>,
     pub(super) key: Option<Key>,
 }
@@ -55,7 +59,7 @@ impl<'a> Command<'a> {
 impl Call {
     /// Any command by name, as a model asks for it. `arguments` is a dict.
     pub fn new(command: impl Into<String>, arguments: Value) -> Self {
-        Self { name: command.into(), arguments, cancellation: None, key: None }
+        Self { name: command.into(), arguments, approver: None, cancellation: None, key: None }
     }
 
     /// Reads a text file, in any encoding that [`decode_text`](crate::decode_text) takes.
@@ -76,6 +80,12 @@ impl Call {
     /// Makes the command safe to retry: see [`Key`].
     pub fn key(mut self, key: impl Into<Key>) -> Self {
         self.key = Some(key.into());
+        self
+    }
+
+    /// Has this command's question go to `approver`, in place of the sandbox's.
+    pub fn approver(mut self, approver: Approver) -> Self {
+        self.approver = Some(approver);
         self
     }
 

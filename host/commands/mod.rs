@@ -1,21 +1,21 @@
 //! Commands: single operations that the host carries out itself, without the interpreter.
 
 mod call;
+mod files;
+mod tools;
 
 use std::fmt;
 
 pub use call::Call;
 use call::Command;
 
-use crate::files::{Failure, Written, errno};
 use crate::keys::Keyed;
-use crate::run::{History, Limit, Run, Scope, Stop, Task};
-use crate::{Error, Outcome, Problem, Sandbox, Status, Usage, Value, text};
+use crate::run::{History, Run, Scope, Stop, Task};
+use crate::tools::CallFailure;
+use crate::value::codec;
+use crate::{Error, Outcome, Problem, Sandbox, Status, Usage, text};
 
-pub(crate) const AVAILABLE: [&str; 3] = ["read_file", "write_file", "delete_file"];
-
-/// Known by name, so that allowing one is not mistaken for a slip.
-pub(crate) const UNAVAILABLE: [&str; 2] = ["http_get", "http_request"];
+pub(crate) const NAMES: [&str; 5] = ["read_file", "write_file", "delete_file", "http_get", "http_request"];
 
 /// The fuel that any command costs, on top of its file operations.
 const COMMAND_FUEL: u64 = 1000;
@@ -50,21 +50,12 @@ impl Calls {
 
     /// Carries out the next command. One that is not on the allowlist is refused, whatever its arguments.
     pub fn call(&mut self, call: Call) -> Result<Outcome, Error> {
-        let command = self.sandbox.policy().allows(&call.name).then(|| call.command()).transpose()?;
-        let keyed = |(key, command): (_, Command<'_>)| Keyed::new(key, self.sandbox.files(), &command.request());
-        let key = call.key.as_ref().zip(command).map(keyed).transpose()?;
-        let mut run = Run::begin(&self.sandbox, &self.history, true, call.cancellation.clone());
-        let announced = pollster::block_on(run.announce(&self.sandbox, Task::Command(&call.name), key.as_ref()));
-        let ending = announced.and_then(|settled| {
-            run.budget.operation()?;
-            run.budget.work(COMMAND_FUEL)?;
-            match (settled, command) {
-                (Some(outcome), _) => Ok(outcome),
-                (None, Some(command)) => carry_out(&mut run, command),
-                (None, None) => Ok(not_allowed(&call.name)),
-            }
-        });
-        run.finish(&mut self.history, ending)
+        pollster::block_on(self.call_async(call))
+    }
+
+    /// [`call`](Self::call), without blocking on a tool, a request or an approver.
+    pub async fn call_async(&mut self, call: Call) -> Result<Outcome, Error> {
+        Box::pin(execute(&self.sandbox, call, &mut self.history)).await
     }
 
     /// What the stream has used so far.
@@ -79,41 +70,105 @@ impl fmt::Debug for Calls {
     }
 }
 
-fn not_allowed(name: &str) -> Outcome {
-    let name = text::one_line(&text::abridge(name.to_owned(), LONGEST_NAME_SHOWN));
-    Outcome::failure(Status::Blocked, Problem::new("command", format!("command '{name}' not on the allowlist")))
+/// A command whose arguments have been checked.
+enum Plan<'a> {
+    NotAllowed,
+    File(Command<'a>),
+    Tool { encoded: Vec<u8>, canonical: String },
 }
 
-fn carry_out(run: &mut Run, command: Command<'_>) -> Result<Outcome, Stop> {
-    let path = command.path();
-    let shown = text::one_line(path);
-    let room = run.budget.output_left().min(run.budget.memory_left());
-    let reply = run.with_files(|files, meter| match command {
-        Command::Read { .. } => files.read_file(meter, path, room.saturating_add(1)),
-        Command::Write { text, .. } => Ok(match files.write_file(meter, path, text.as_bytes())? {
-            Written::Now => format!("wrote {shown}").into_bytes(),
-            Written::Already => format!("wrote {shown} (idempotent: already done)").into_bytes(),
-        }),
-        Command::Delete { .. } => files.delete_file(meter, path).map(|()| format!("deleted {shown}").into_bytes()),
-    });
-    let failed = |status, kind: &str, message| Ok(Outcome::failure(status, Problem::new(kind, message)));
-    let reply = match reply {
-        Ok(reply) => reply,
-        Err(Failure::Refused(reason)) => return failed(Status::Blocked, "PermissionError", reason),
-        Err(Failure::Errno(number)) => {
-            let (class, description) = errno::describe(number);
-            return failed(Status::Error, class, format!("[Errno {number}] {description}: '{shown}'"));
+impl<'a> Plan<'a> {
+    fn new(sandbox: &Sandbox, call: &'a Call) -> Result<Self, Error> {
+        let name = call.name.as_str();
+        let is_tool = sandbox.toolbox().has(name);
+        if !sandbox.policy().allows(name) || !(is_tool || NAMES.contains(&name)) {
+            return Ok(Self::NotAllowed);
         }
-        Err(Failure::Stopped) => return Err(run.budget.reason_for_stopping()),
-        Err(Failure::Fault(message)) => return Err(Stop::Fault(message)),
+        if !is_tool {
+            return call.command().map(Self::File);
+        }
+        let canonical = match sandbox.toolbox().admit(name, &call.arguments) {
+            Ok(admitted) => admitted.canonical.to_string(),
+            Err(CallFailure::Invalid(message)) => return Err(Error::input(text::one_line(&message))),
+            // The run refuses it again, and logs that.
+            Err(_) => String::new(),
+        };
+        let encoded = codec::encode_input(&call.arguments);
+        Ok(Self::Tool {
+            encoded: encoded.map_err(|cause| Error::input(format!("{name}: an argument {cause}")))?,
+            canonical,
+        })
+    }
+
+    /// What a key stands for. A command that will be refused claims none.
+    fn request<'b>(&'b self, name: &'b str) -> Option<Vec<&'b [u8]>> {
+        match self {
+            Self::File(command) => Some(command.request()),
+            Self::Tool { canonical, .. } if !canonical.is_empty() => {
+                Some(vec![b"tool", name.as_bytes(), canonical.as_bytes()])
+            }
+            _ => None,
+        }
+    }
+}
+
+pub(crate) async fn execute(sandbox: &Sandbox, call: Call, history: &mut History) -> Result<Outcome, Error> {
+    if history.scope == Scope::Session && call.key.is_some() {
+        return Err(Error::input("keys are for one-shot runs and commands, not for the commands of a session"));
+    }
+    let plan = Plan::new(sandbox, &call)?;
+    let key = call.key.as_ref().zip(plan.request(&call.name));
+    let key = key.map(|(key, request)| Keyed::new(key, sandbox.files(), &request)).transpose()?;
+    let mut underway = Underway { run: None, history };
+    let run = underway.run.insert(Run::begin(sandbox, underway.history, true, call.cancellation.clone()));
+    run.prefer_approver(call.approver.clone());
+    let ending = async {
+        let settled = run.announce(sandbox, Task::Command(&call.name), key.as_ref()).await?;
+        if let (None, Plan::Tool { encoded, .. }) = (&settled, &plan) {
+            return tools::carry_out(run, &call.name, encoded).await;
+        }
+        run.budget.operation()?;
+        run.budget.work(COMMAND_FUEL)?;
+        match (settled, plan) {
+            (Some(outcome), _) => Ok(outcome),
+            (None, Plan::File(command)) => files::carry_out(run, command).await,
+            (None, _) => Ok(not_allowed(sandbox, &call.name)),
+        }
+    }
+    .await;
+    let ending = run.conclude(ending).await;
+    underway.finish(ending)
+}
+
+/// Ends a command as cancelled if its future is dropped.
+struct Underway<'a> {
+    run: Option<Run>,
+    history: &'a mut History,
+}
+
+impl Underway<'_> {
+    fn finish(&mut self, ending: Result<Outcome, Stop>) -> Result<Outcome, Error> {
+        self.run.take().ok_or_else(|| Error::internal("the command has ended already"))?.finish(self.history, ending)
+    }
+}
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        if self.run.is_some() {
+            _ = self.finish(Err(Stop::Cancelled));
+        }
+    }
+}
+
+fn not_allowed(sandbox: &Sandbox, name: &str) -> Outcome {
+    let message = match sandbox.policy().approval.contains_key(name) {
+        true => sandbox.policy().refusal(name),
+        false => {
+            format!(
+                "command '{}' not on the allowlist",
+                text::one_line(&text::abridge(name.into(), LONGEST_NAME_SHOWN))
+            )
+        }
     };
-    if reply.len() as u64 > run.budget.output_left() {
-        return Err(Stop::Limit(Limit::Output));
-    }
-    run.budget.hold(reply.len() as u64)?;
-    run.budget.output(reply.len() as u64)?;
-    match text::decode_text(&reply) {
-        Ok(reply) => Ok(Outcome { value: Some(Value::Str(reply)), ..Outcome::success() }),
-        Err(cause) => failed(Status::Error, "UnicodeDecodeError", format!("'{shown}': {cause}")),
-    }
+    Outcome::failure(Status::Blocked, Problem::new("command", message))
 }

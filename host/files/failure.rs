@@ -31,6 +31,8 @@ pub(crate) enum Failure {
     Refused(String),
     Errno(u16),
     Stopped,
+    /// Reading this path needs approval. Nothing has been done, so the operation can be tried again.
+    Unasked(String),
     /// The audit log or the state folder is unusable, so the run cannot go on.
     Fault(String),
 }

@@ -24,19 +24,29 @@ pub(crate) use failure::{Charge, Failure, Meter, Stopped};
 pub(crate) use mounts::is_within;
 pub use policy::{FilePolicy, Mount, MountMode};
 pub use report::{Change, ChangeKind, Changes};
-pub(crate) use transaction::{Access, Carried, Trail, Transaction, Written};
+pub(crate) use transaction::{Access, Carried, Proposal, Trail, Transaction, Written};
 
 pub(crate) use self::disk::EntryKind;
 use self::mounts::Mounts;
 use self::rules::{Guards, Rules, names};
 use self::state::State;
+use crate::Permission;
 
-/// Which of the file commands are on the allowlist.
+/// What the policy says of the file commands, and of changes to protected files on a writable mount.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Commands {
-    pub read: bool,
-    pub write: bool,
-    pub delete: bool,
+    pub read: Permission,
+    pub write: Permission,
+    pub delete: Permission,
+    pub protected: Permission,
+    /// Whether each of the three is denied by a mark, which no flag lifts.
+    pub marked: [bool; 3],
+}
+
+impl Commands {
+    fn may_write(self) -> bool {
+        self.write != Permission::Deny
+    }
 }
 
 pub(crate) struct Setup<'a> {

@@ -61,6 +61,7 @@ pub(crate) struct Source {
 pub(crate) struct Loader {
     pub cache: Option<PathBuf>,
     pub on_compile: Option<CompileHook>,
+    pub jit: bool,
 }
 
 impl Loader {

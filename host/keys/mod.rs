@@ -3,6 +3,7 @@
 //! A run holds its key's lock from before it starts until it ends, so a racing caller waits and then replays.
 //! Its outcome is stored before its commit is decided, and counts only once that commit has created a receipt.
 
+mod calls;
 mod lock;
 mod recording;
 mod store;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::calls::Earlier;
 use self::lock::KeyLock;
 pub(crate) use self::recording::Recording;
 use self::store::{Progress, Store};
@@ -26,7 +28,8 @@ const LONGEST_KEY: usize = 1024;
 ///
 /// A retry of a success returns the same outcome, marked [`replayed`](crate::Outcome::replayed), if the policy
 /// still allows what the run did. The same key with other code or inputs is a conflict. A run that failed is run
-/// again, with the same starting time and random seed.
+/// again, with the same starting time and random seed, and with the results of the [effects](crate::Effect) that
+/// completed, which are not repeated.
 ///
 /// ```
 /// use fuelbox::{Key, Policy, Request, Sandbox};
@@ -154,7 +157,8 @@ impl Claim {
                 return Ok(Claimed::Succeeded(Box::new(Recording::from_bytes(&row.recording)?)));
             }
             Some(row) if row.request == request => self.origin = row.origin,
-            _ => {}
+            Some(_) => {}
+            None => self.store.forget_calls(&self.id)?,
         }
         self.remove_receipt(&self.id)?;
         self.store.begin(&self.id, request, self.origin)?;
@@ -192,7 +196,15 @@ impl Claim {
     pub fn record(&self, recording: &Recording, awaits_receipt: bool) -> Result<(), String> {
         let progress = if awaits_receipt { Progress::Committing } else { Progress::Done };
         let stored = recording.to_bytes().and_then(|bytes| self.store.record(&self.id, progress, &bytes));
-        stored.map_err(|reason| format!("cannot record the key in '{}': {reason}", self.folder.display()))
+        stored.map_err(|reason| self.unrecorded(&reason))
+    }
+
+    fn unrecorded(&self, reason: &str) -> String {
+        format!("cannot record the key in '{}': {reason}", self.folder.display())
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
     }
 
     /// Moves the receipt's news into the store. If that fails, the receipt goes on telling it.

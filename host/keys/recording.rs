@@ -1,10 +1,12 @@
 //! A success as it is stored: one line of JSON, then the bytes of the value, stdout and stderr.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::files::Trail;
 use crate::value::codec;
-use crate::{Changes, Outcome, Usage};
+use crate::{Changes, Effect, EffectStatus, Outcome, Usage, Value};
 
 pub(crate) struct Recording {
     pub outcome: Outcome,
@@ -12,6 +14,8 @@ pub(crate) struct Recording {
     pub trail: Trail,
     /// The builtins that an expression was allowed to call.
     pub functions: Vec<String>,
+    /// The tools that it called, and the targets of its HTTP requests.
+    pub calls: BTreeSet<(String, Option<String>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -22,13 +26,37 @@ struct Header {
     changes: Changes,
     trail: Trail,
     functions: Vec<String>,
+    calls: BTreeSet<(String, Option<String>)>,
+    effects: Vec<StoredEffect>,
     value_length: usize,
     stdout_length: usize,
 }
 
+#[derive(Serialize, Deserialize)]
+struct StoredEffect {
+    name: String,
+    /// As JSON.
+    arguments: String,
+    idempotency_key: String,
+    status: EffectStatus,
+}
+
+impl StoredEffect {
+    fn new(effect: &Effect) -> serde_json::Result<Self> {
+        let Effect { name, arguments, idempotency_key, status } = effect.clone();
+        Ok(Self { name, arguments: serde_json::to_string(&arguments)?, idempotency_key, status })
+    }
+
+    fn restore(self) -> Option<Effect> {
+        let Self { name, arguments, idempotency_key, status } = self;
+        Some(Effect { name, arguments: Value::from_json(&arguments).ok()?, idempotency_key, status })
+    }
+}
+
 impl Recording {
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>, String> {
-        let Self { outcome, trail, functions } = self;
+        let Self { outcome, trail, functions, calls } = self;
+        let effects = outcome.effects.iter().map(StoredEffect::new).collect::<Result<_, _>>();
         let value = outcome.value.as_ref().map(codec::encode_result).transpose().map_err(|error| error.to_string())?;
         let value = value.unwrap_or_default();
         let header = Header {
@@ -38,6 +66,8 @@ impl Recording {
             changes: outcome.changes.clone(),
             trail: trail.clone(),
             functions: functions.clone(),
+            calls: calls.clone(),
+            effects: effects.map_err(|error| error.to_string())?,
             value_length: value.len(),
             stdout_length: outcome.stdout.len(),
         };
@@ -51,14 +81,25 @@ impl Recording {
 
     fn parse(bytes: &[u8]) -> Option<Self> {
         let end = bytes.iter().position(|&byte| byte == b'\n')?;
-        let Header { repr, value_error, usage, changes, trail, functions, value_length, stdout_length } =
+        let Header { repr, value_error, usage, changes, trail, functions, calls, effects, value_length, stdout_length } =
             serde_json::from_slice(&bytes[..end]).ok()?;
         let (value, output) = bytes[end + 1..].split_at_checked(value_length)?;
         let (stdout, stderr) = output.split_at_checked(stdout_length)?;
         let value = if value.is_empty() { None } else { Some(codec::decode(value, u64::MAX).ok()?) };
         let (stdout, stderr) = (stdout.into(), stderr.into());
-        let outcome =
-            Outcome { value, value_error, repr, stdout, stderr, usage, changes, replayed: true, ..Outcome::success() };
-        Some(Self { outcome, trail, functions })
+        let effects = effects.into_iter().map(StoredEffect::restore).collect::<Option<_>>()?;
+        let outcome = Outcome {
+            value,
+            value_error,
+            repr,
+            stdout,
+            stderr,
+            usage,
+            changes,
+            effects,
+            replayed: true,
+            ..Outcome::success()
+        };
+        Some(Self { outcome, trail, functions, calls })
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Params, params};
 
-use super::Origin;
+use super::{Earlier, Origin};
 use crate::files::state::{LIFETIME, now};
 
 const VERSION: u32 = 1;
@@ -20,6 +20,13 @@ const SCHEMA: &str = "
         recording BLOB NOT NULL
     );
     CREATE INDEX IF NOT EXISTS keys_by_expiry ON keys (expires);
+    CREATE TABLE IF NOT EXISTS calls (
+        key TEXT NOT NULL,
+        call TEXT NOT NULL,
+        result BLOB,
+        error TEXT,
+        PRIMARY KEY (key, call)
+    );
 ";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +109,29 @@ impl Store {
         self.change("UPDATE keys SET progress = 'done' WHERE id = ?", [id])
     }
 
+    pub fn get_call(&self, id: &str, call: &str) -> Result<Option<Earlier>, String> {
+        let row = self.0.query_row("SELECT result, error FROM calls WHERE key = ? AND call = ?", [id, call], |row| {
+            Ok(match (row.get(0)?, row.get(1)?) {
+                (Some(result), _) => Earlier::Completed(Ok(result)),
+                (None, Some(error)) => Earlier::Completed(Err(error)),
+                (None, None) => Earlier::Unknown,
+            })
+        });
+        row.optional().map_err(explain)
+    }
+
+    pub fn put_call(&self, id: &str, call: &str, result: Option<&[u8]>, error: Option<&str>) -> Result<(), String> {
+        self.change("INSERT OR REPLACE INTO calls VALUES (?, ?, ?, ?)", params![id, call, result, error])
+    }
+
+    pub fn forget_call(&self, id: &str, call: &str) -> Result<(), String> {
+        self.change("DELETE FROM calls WHERE key = ? AND call = ?", [id, call])
+    }
+
+    pub fn forget_calls(&self, id: &str) -> Result<(), String> {
+        self.0.execute("DELETE FROM calls WHERE key = ?", [id]).map(drop).map_err(explain)
+    }
+
     /// A few at a time, so that no one run pays for a backlog.
     pub fn expired(&self) -> Result<Vec<String>, String> {
         let mut query = self.0.prepare("SELECT id FROM keys WHERE expires <= ? LIMIT 32").map_err(explain)?;
@@ -111,6 +141,7 @@ impl Store {
     pub fn forget<'a>(&mut self, ids: impl Iterator<Item = &'a str>) -> Result<(), String> {
         let transaction = self.0.transaction().map_err(explain)?;
         for id in ids {
+            transaction.execute("DELETE FROM calls WHERE key = ?", [id]).map_err(explain)?;
             transaction.execute("DELETE FROM keys WHERE id = ?", [id]).map_err(explain)?;
         }
         transaction.commit().map_err(explain)

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::Policy;
 use super::units::{format_duration, format_size};
+use crate::approval::PROTECTED_WRITE;
 use crate::files::Files;
 use crate::files::rules::defaults::{self, Groups};
 use crate::files::state::LIFETIME;
-use crate::{Error, Mount, MountMode, sandbox, text};
+use crate::{Error, Mount, MountMode, Permission, commands, gateway, net, sandbox, text};
 
 /// What a [`Policy`] opens, for a person to check. It displays as `fuelbox policy` prints it.
 ///
@@ -63,10 +64,13 @@ impl Policy {
         let state = files.state().path().map_or("no folder".into(), |path| path.display().to_string());
         let pinned = |is_pinned: bool| if is_pinned { "pinned" } else { "real" };
         let mounts = files.mounts().into_iter().map(|mount| describe(&mount));
+        let mut warnings = Vec::new();
+        let allowed = Vec::from_iter(commands::NAMES.into_iter().filter(|name| self.allows(name)).map(String::from));
         let boundaries = [
-            ("execution", vec!["in this process, in Wasmtime; the kernel does not confine it".into()]),
+            ("execution", self.isolation.describe(&mut warnings)?),
             ("expressions", vec![format!("may call {}; no files", listed(&self.functions))]),
-            ("commands", vec![listed(&self.commands)]),
+            ("commands", vec![listed(&allowed)]),
+            ("approval", self.describe_marks()),
             (
                 "budget",
                 vec![
@@ -86,7 +90,9 @@ impl Policy {
                 "protected",
                 describe_rules(defaults::PROTECTED, &rules.protect, &rules.unprotect, Some("executable files")),
             ),
-            ("network", vec!["none".into()]),
+            ("network", net::describe(self, &mut warnings)),
+            ("servers", gateway::describe(self, &mut warnings)),
+            ("tools", self.describe_tool_limits()),
             (
                 "environment",
                 vec![
@@ -97,10 +103,29 @@ impl Policy {
             ("state", vec![format!("{state}; keys and change sets last {days} days")]),
             ("audit", vec![self.audit.as_ref().map_or("off".into(), |path| path.display().to_string())]),
         ];
-        let mut warnings = Vec::new();
         files.mounts().iter().for_each(|mount| self.warn_of_mount(&files, mount, &mut warnings));
         self.warn_of_settings(&mut warnings);
         Ok(Exposure { boundaries: boundaries.map(|(name, lines)| (name.into(), lines)).into(), warnings })
+    }
+
+    fn describe_marks(&self) -> Vec<String> {
+        let marked = |wanted| {
+            Vec::from_iter(self.approval.iter().filter(|(_, mark)| **mark == wanted).map(|(name, _)| name.clone()))
+        };
+        let marks = [("asks first", Permission::Ask), ("denies", Permission::Deny), ("allows", Permission::Allow)];
+        let marks = marks.into_iter().map(|(label, wanted)| (label, marked(wanted)));
+        let shown = marks.filter(|(label, names)| !names.is_empty() || *label == "asks first");
+        shown.map(|(label, names)| format!("{label}: {}", listed(&names))).collect()
+    }
+
+    fn describe_tool_limits(&self) -> Vec<String> {
+        let describe = |name: &str, limits: &crate::ToolLimits| {
+            let (time, size) = (format_duration(limits.timeout), format_size(limits.result_size));
+            let rate = limits.rate.map(|rate| format!(", at most {rate}")).unwrap_or_default();
+            format!("{name}: {time} and {size} for a call, {} calls in a run{rate}", limits.calls)
+        };
+        let named = self.tools.iter().map(|(name, limits)| describe(name, limits));
+        named.chain([describe("by default", &crate::ToolLimits::default())]).collect()
     }
 
     fn warn_of_mount(&self, files: &Files, Mount { path, at, mode }: &Mount, warnings: &mut Vec<String>) {
@@ -117,11 +142,11 @@ impl Policy {
             "opens a whole home or system folder, where the hidden names do not cover every secret; mount less",
         );
         warn(
-            *mode == MountMode::Write && self.allows("delete_file"),
+            *mode == MountMode::Write && self.permission("delete_file") == Permission::Allow,
             "is writable and delete_file is allowed, so one run can empty it; --review would show that first",
         );
         warn(
-            writes && !self.files.unprotect.is_empty(),
+            writes && (!self.files.unprotect.is_empty() || self.permission(PROTECTED_WRITE) == Permission::Allow),
             "is writable with protection relaxed, so code can plant files that someone later executes or obeys",
         );
         warn(

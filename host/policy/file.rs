@@ -34,7 +34,9 @@ impl Policy {
         let origin = path::absolute(path).map_err(|error| failed(&error))?;
         let folder = origin.parent().unwrap_or(&origin);
         policy.files.relative_to(folder);
-        for path in [&mut policy.state, &mut policy.audit].into_iter().flatten() {
+        policy.http.relative_to(folder);
+        policy.servers.values_mut().for_each(|server| server.relative_to(folder));
+        for path in [&mut policy.state, &mut policy.audit, &mut policy.isolation.worker].into_iter().flatten() {
             *path = folder.join(&*path);
         }
         policy.origin = Some(origin);

@@ -37,7 +37,7 @@ pub struct Limits {
     /// Bytes printed, and the size of a result: 4 MiB.
     #[serde(deserialize_with = "units::size")]
     pub output: u64,
-    /// Files opened and commands called: 10,000.
+    /// Files opened, and commands and tools called: 10,000.
     #[serde(deserialize_with = "units::count")]
     pub operations: u64,
     /// Bytes written to files: 256 MiB.

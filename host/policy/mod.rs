@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, FilePolicy, Mount, commands, text};
+use crate::approval::PROTECTED_WRITE;
+use crate::{Error, FilePolicy, HttpPolicy, Isolation, Mount, Permission, Server, ToolLimits, commands, text};
 pub use exposure::Exposure;
 pub use limits::{Limits, SessionLimits};
 
@@ -59,6 +60,18 @@ pub struct Policy {
     pub session: SessionLimits,
     /// The mounts, and what is hidden or protected in them.
     pub files: FilePolicy,
+    /// Marks commands, tools and `protected_write` as allowed, to be asked about, or denied.
+    ///
+    /// A mark overrides [`commands`](Self::commands). Without one a tool is allowed, and a protected write is denied.
+    pub approval: BTreeMap<String, Permission>,
+    /// The limits of tools and of the HTTP commands, by name.
+    pub tools: BTreeMap<String, ToolLimits>,
+    /// Where the HTTP commands may go, and with which credentials.
+    pub http: HttpPolicy,
+    /// Other MCP servers whose tools code may call, by name.
+    pub servers: BTreeMap<String, Server>,
+    /// Whether the kernel confines the interpreter as well.
+    pub isolation: Isolation,
     /// The file that this was loaded from, which no mount may reach.
     #[serde(skip)]
     pub(crate) origin: Option<PathBuf>,
@@ -77,6 +90,11 @@ impl Default for Policy {
             limits: Limits::default(),
             session: SessionLimits::default(),
             files: FilePolicy::default(),
+            approval: BTreeMap::new(),
+            tools: BTreeMap::new(),
+            http: HttpPolicy::default(),
+            servers: BTreeMap::new(),
+            isolation: Isolation::default(),
             origin: None,
         }
     }
@@ -87,7 +105,7 @@ impl Policy {
     #[must_use]
     pub fn allow_command(mut self, name: impl Into<String>) -> Self {
         let name = name.into();
-        if !self.allows(&name) {
+        if !self.commands.contains(&name) {
             self.commands.push(name);
         }
         self
@@ -100,8 +118,34 @@ impl Policy {
         self
     }
 
-    pub(crate) fn allows(&self, command: &str) -> bool {
-        self.commands.iter().any(|allowed| allowed == command)
+    /// Marks a command, a tool or `protected_write`: see [`Approver`](crate::Approver).
+    #[must_use]
+    pub fn mark(mut self, name: impl Into<String>, permission: Permission) -> Self {
+        self.approval.insert(name.into(), permission);
+        self
+    }
+
+    /// What it says of a command, a tool or `protected_write`, by its mark or else by default.
+    ///
+    /// ```
+    /// use fuelbox::{Permission, Policy};
+    ///
+    /// let policy = Policy::default().mark("write_file", Permission::Ask);
+    /// assert_eq!(policy.permission("write_file"), Permission::Ask);
+    /// assert_eq!(policy.permission("delete_file"), Permission::Deny);
+    /// ```
+    pub fn permission(&self, name: &str) -> Permission {
+        let is_tool = !commands::NAMES.contains(&name) && name != PROTECTED_WRITE;
+        let is_allowed = is_tool || self.commands.iter().any(|allowed| allowed == name);
+        self.approval.get(name).copied().unwrap_or(if is_allowed { Permission::Allow } else { Permission::Deny })
+    }
+
+    pub(crate) fn allows(&self, name: &str) -> bool {
+        self.permission(name) != Permission::Deny
+    }
+
+    pub(crate) fn refusal(&self, name: &str) -> String {
+        refusal(name, self.approval.contains_key(name))
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -114,21 +158,27 @@ impl Policy {
                 "`clock` is in seconds since 1970, and must lie between the years 1678 and 2261",
             ));
         }
+        self.http.validate()?;
+        self.servers.iter().try_for_each(|(name, server)| server.validate(name))?;
         self.limits.validate()
     }
 }
 
+/// Why a command or tool is denied.
+pub(crate) fn refusal(name: &str, is_marked: bool) -> String {
+    match is_marked {
+        true => format!("'{name}' is denied by approval.{name} in the policy"),
+        false => format!("command '{name}' not on the allowlist; allow it with --allow-command {name}"),
+    }
+}
+
 fn validate_command(name: &str) -> Result<(), Error> {
-    if commands::AVAILABLE.contains(&name) {
+    if commands::NAMES.contains(&name) {
         return Ok(());
     }
-    let available = commands::AVAILABLE.join(", ");
     let name = text::one_line(name);
-    Err(Error::policy(if commands::UNAVAILABLE.contains(&name.as_str()) {
-        format!("command '{name}' is not available in this version; the commands are {available}")
-    } else if let Some(meant) = text::closest(&name, commands::AVAILABLE) {
-        format!("unknown command '{name}'; did you mean '{meant}'?")
-    } else {
-        format!("unknown command '{name}'; the commands are {available}")
+    Err(Error::policy(match text::closest(&name, commands::NAMES) {
+        Some(meant) => format!("unknown command '{name}'; did you mean '{meant}'?"),
+        None => format!("unknown command '{name}'; the commands are {}", commands::NAMES.join(", ")),
     }))
 }

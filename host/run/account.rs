@@ -1,11 +1,13 @@
 //! The lasting traces of a run: its lines in the audit log, and its record under an idempotency key.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::{Run, Stop};
 use crate::audit::RunLog;
+use crate::files::state::unique_id;
 use crate::files::{Carried, Failure, Trail, Transaction, disk};
 use crate::keys::{Claim, Claimed, Keyed, Recording};
 use crate::{Changes, Error, Outcome, Problem, Sandbox, Status, text, waiting};
@@ -29,6 +31,10 @@ pub(super) struct Account {
     subject: Value,
     claim: Option<Box<Claim>>,
     functions: Vec<String>,
+    /// The tools and HTTP targets that the run used.
+    pub calls: BTreeSet<(String, Option<String>)>,
+    /// What the idempotency keys of a run with no key of its own follow from.
+    nonce: Option<String>,
 }
 
 impl Run {
@@ -47,6 +53,10 @@ impl Run {
             self.account.functions.clone_from(&sandbox.policy().functions);
         }
         Box::pin(self.claim(sandbox, key)).await
+    }
+
+    pub(super) fn log(&self, event: &'static str, fields: &Value) -> Result<(), Stop> {
+        self.account.log.as_ref().map_or(Ok(()), |log| log.record(event, fields)).map_err(Stop::Fault)
     }
 
     fn start_log(&mut self, log: RunLog, task: Task<'_>, key: Option<&Keyed>) -> Result<(), String> {
@@ -72,7 +82,7 @@ impl Run {
             self.budget.work(0)?;
             match key.try_claim(sandbox.files().state(), origin).map_err(Stop::Fault)? {
                 Some(claimed) => break claimed,
-                None => waiting::sleep(LOCK_POLL).await.map_err(|error| Stop::Fault(error.to_string()))?,
+                None => waiting::sleep(LOCK_POLL).await?,
             }
         };
         match claimed {
@@ -92,10 +102,16 @@ impl Run {
         }
     }
 
-    fn replay(&mut self, Recording { outcome, trail, functions }: Recording) -> Result<Option<Outcome>, Stop> {
+    fn replay(&mut self, Recording { outcome, trail, functions, calls }: Recording) -> Result<Option<Outcome>, Stop> {
         // An expression has no effects, so evaluating it again is the way to check it against a shorter list.
         if functions.iter().any(|function| !self.account.functions.contains(function)) {
             return Ok(None);
+        }
+        for (name, target) in &calls {
+            if let Err(failure) = self.sandbox.toolbox().readmit(name, target.as_deref()) {
+                let reason = self.report(name, failure)?.message().clone();
+                return Ok(Some(Outcome::failure(Status::Blocked, Problem::new("PermissionError", reason))));
+            }
         }
         match self.transaction.as_mut().map_or(Ok(()), |transaction| transaction.retrace(&mut self.budget, &trail)) {
             Ok(()) => {
@@ -106,12 +122,28 @@ impl Run {
                 Ok(Some(Outcome::failure(Status::Blocked, Problem::new("PermissionError", reason))))
             }
             Err(Failure::Fault(message)) => Err(Stop::Fault(message)),
-            Err(Failure::Stopped | Failure::Errno(_)) => Err(self.budget.reason_for_stopping()),
+            Err(Failure::Stopped | Failure::Errno(_) | Failure::Unasked(_)) => Err(self.budget.reason_for_stopping()),
         }
     }
 }
 
 impl Account {
+    pub fn claim(&self) -> Option<&Claim> {
+        self.claim.as_deref()
+    }
+
+    pub fn run_log(&self) -> Option<&RunLog> {
+        self.log.as_ref()
+    }
+
+    /// Text that this run shares with its retries, and with no other.
+    pub fn scope(&mut self) -> &str {
+        match &self.claim {
+            Some(claim) => claim.id(),
+            None => self.nonce.get_or_insert_with(|| unique_id(32)),
+        }
+    }
+
     /// Commits a success or discards a failure, and records which it was.
     pub fn settle(
         &self,
@@ -138,9 +170,9 @@ impl Account {
                     Err(error) if error.fault => Err(Error::internal(error.message)),
                     Err(error) => {
                         let problem = Problem::new("conflict", text::one_line(&error.message));
-                        let Outcome { stdout, stderr, usage, .. } = outcome;
+                        let Outcome { stdout, stderr, usage, effects, .. } = outcome;
                         let failure = Outcome::failure(Status::Conflict, problem);
-                        Ok(Outcome { stdout, stderr, usage, changes: *error.changes, ..failure })
+                        Ok(Outcome { stdout, stderr, usage, effects, changes: *error.changes, ..failure })
                     }
                 }
             }
@@ -169,8 +201,8 @@ impl Account {
     ) -> Result<(), String> {
         if let Some(claim) = &self.claim {
             let outcome = Outcome { changes: changes.clone(), ..outcome.clone() };
-            claim
-                .record(&Recording { outcome, trail: trail.clone(), functions: self.functions.clone() }, has_receipt)?;
+            let (trail, functions, calls) = (trail.clone(), self.functions.clone(), self.calls.clone());
+            claim.record(&Recording { outcome, trail, functions, calls }, has_receipt)?;
         }
         self.log_end(outcome, changes)
     }
@@ -178,7 +210,7 @@ impl Account {
     /// Leaves out messages, output and values, any of which may quote a file.
     fn log_end(&self, outcome: &Outcome, changes: &Changes) -> Result<(), String> {
         let Some(log) = &self.log else { return Ok(()) };
-        // The file boundary logs its own refusals, as they happen.
+        // The boundaries log their own refusals, as they happen.
         let is_unlogged = |problem: &&Problem| problem.traceback.is_none() && problem.kind != "PermissionError";
         if let Some(problem) = outcome.error.as_ref().filter(|_| outcome.status == Status::Blocked).filter(is_unlogged)
         {
@@ -196,6 +228,7 @@ impl Account {
                 "committed": changes.committed.len(),
                 "discarded": changes.discarded.len(),
                 "change_set": changes.change_set,
+                "effects": outcome.effects.len(),
             }),
         )
     }

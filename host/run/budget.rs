@@ -1,11 +1,12 @@
 //! The meter of one run. Everything that a run uses is charged here.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Limit, Stop};
 use crate::files::{Charge, Meter, Stopped};
 use crate::policy::units::{format_duration, format_size};
-use crate::waiting::Watch;
+use crate::waiting::{Deadline, Watch};
 use crate::{Cancellation, Limits, Policy, Problem, SessionLimits, Usage};
 
 /// What a run's budget is shared with.
@@ -27,7 +28,7 @@ pub(crate) struct Budget {
     /// The most that this run may use, given what earlier ones did.
     allowed: Usage,
     used: Usage,
-    started: Instant,
+    deadline: Arc<Deadline>,
     watch: Watch,
     /// The store's fuel when it was last seen.
     tank: u64,
@@ -58,15 +59,15 @@ impl Budget {
             files: allow!(files, files),
             time: allow!(timeout, time),
         };
-        let started = Instant::now();
+        let deadline = Arc::new(Deadline::new(allowed.time));
         Self {
             limits,
             session,
             scope,
             allowed,
             used: Usage::default(),
-            started,
-            watch: Watch { deadline: started.checked_add(allowed.time), cancellation },
+            watch: Watch { deadline: Some(Arc::clone(&deadline)), cancellation },
+            deadline,
             tank: 0,
             guest_memory: 0,
             host_memory: 0,
@@ -83,7 +84,7 @@ impl Budget {
     }
 
     pub fn usage(&self) -> Usage {
-        Usage { fuel: self.used.fuel.min(self.allowed.fuel), time: self.started.elapsed(), ..self.used }
+        Usage { fuel: self.used.fuel.min(self.allowed.fuel), time: self.deadline.elapsed(), ..self.used }
     }
 
     pub fn fuel_used(&self) -> u64 {
@@ -103,7 +104,21 @@ impl Budget {
     }
 
     pub fn time_left(&self) -> Duration {
-        self.allowed.time.saturating_sub(self.started.elapsed())
+        self.deadline.left()
+    }
+
+    pub fn deadline(&self) -> &Deadline {
+        &self.deadline
+    }
+
+    /// What has been used so far, for [`rewind`](Self::rewind).
+    pub fn mark(&self) -> Usage {
+        self.used
+    }
+
+    /// Gives back the fuel and operations of an attempt that will be made again.
+    pub fn rewind(&mut self, mark: Usage) {
+        (self.used.fuel, self.used.operations) = (mark.fuel, mark.operations);
     }
 
     /// The fuel to put in the store. It is one more than is left, since a store stops counting at empty,
@@ -139,6 +154,10 @@ impl Budget {
     /// Charges memory that the host holds until the run ends.
     pub fn hold(&mut self, bytes: u64) -> Result<(), Stop> {
         self.set_memory(self.guest_memory, self.host_memory.saturating_add(bytes))
+    }
+
+    pub fn release(&mut self, bytes: u64) {
+        self.host_memory = self.host_memory.saturating_sub(bytes);
     }
 
     pub fn set_guest_memory(&mut self, bytes: u64) -> Result<(), Stop> {

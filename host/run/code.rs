@@ -41,7 +41,7 @@ pub(crate) async fn execute(
     let in_session = history.scope == Scope::Session;
     let (stdin, source_length) = (mem::take(&mut request.stdin), request.source.len() as u64);
     let (sink, cancellation) = (request.on_output.take(), request.cancellation.take());
-    let key = request.key.take();
+    let (key, approver) = (request.key.take(), request.approver.take());
     if in_session && key.is_some() {
         return Err(Error::input("keys are for one-shot runs and commands, not for the runs of a session"));
     }
@@ -61,6 +61,7 @@ pub(crate) async fn execute(
     };
 
     let mut run = Run::begin(sandbox, history, profile == Profile::Program, loading.cancellation);
+    run.prefer_approver(approver);
     let stdin_length = stdin.len();
     run.console = Console::new(stdin, sink);
     run.profiler = history.profiler.take();
@@ -94,11 +95,13 @@ pub(crate) async fn execute(
         watch.over(instance.execute(job)).await?
     }
     .await;
-    mem::forget(underway);
-    let mut run = instance.leave();
-
+    let run = underway.instance.run();
     // The guest can return with no fuel left, or after the deadline.
-    let ending = completion.and_then(|completion| run.budget.work(0).and_then(|()| interpret(&run, completion)));
+    let ending = completion.and_then(|completion| run.budget.work(0).and_then(|()| interpret(run, completion)));
+    let ending = run.conclude(ending).await;
+    mem::forget(underway);
+
+    let run = instance.leave();
     if in_session && ending.is_ok() {
         *interpreter = Interpreter::Live(instance);
     }

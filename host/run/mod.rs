@@ -1,7 +1,9 @@
 //! One run or command from start to outcome: its budget, its streams and its transaction.
 
 mod account;
+mod asking;
 mod budget;
+mod calls;
 mod code;
 mod console;
 mod rows;
@@ -18,8 +20,9 @@ pub(crate) use stop::{Limit, Stop};
 
 use crate::cost::Profiler;
 use crate::files::{Carried, Failure, Transaction};
-use crate::{Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage};
+use crate::{Approver, Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage};
 use account::Account;
+use calls::{Calls, NO_TOOLS_IN_EXPRESSIONS, Tally};
 use console::Console;
 use system::System;
 
@@ -33,6 +36,7 @@ pub(crate) struct History {
     /// Lent to the next run, which is then profiled.
     pub profiler: Option<Box<Profiler>>,
     files: Carried,
+    calls: Tally,
     /// The monotonic clock.
     uptime: Duration,
     runs: u64,
@@ -50,7 +54,10 @@ pub(crate) struct Run {
     pub console: Console,
     pub system: System,
     pub profiler: Option<Box<Profiler>>,
-    /// `None` for an expression, which has no files whatever the guest's allowlist did.
+    sandbox: Sandbox,
+    approver: Option<Approver>,
+    calls: Calls,
+    /// `None` for an expression, which has no files or tools whatever the guest's allowlist did.
     transaction: Option<Transaction>,
     account: Account,
 }
@@ -63,7 +70,22 @@ impl Run {
             transaction.set_clock(system.wall_clock());
         }
         let budget = Budget::new(sandbox.policy(), history.scope, &history.spent, cancellation);
-        Self { budget, console: Console::default(), system, profiler: None, transaction, account: Account::default() }
+        Self {
+            budget,
+            console: Console::default(),
+            system,
+            profiler: None,
+            sandbox: sandbox.clone(),
+            approver: sandbox.approver().cloned(),
+            calls: Calls::new(history.calls.clone()),
+            transaction,
+            account: Account::default(),
+        }
+    }
+
+    /// Has this run's questions go to `approver`, if there is one, and not to the sandbox's.
+    pub fn prefer_approver(&mut self, approver: Option<Approver>) {
+        self.approver = approver.or(self.approver.take());
     }
 
     pub fn with_files<T>(
@@ -84,14 +106,32 @@ impl Run {
 
     /// Whether this run was refused something with these words, so that code cannot forge a refusal.
     fn made_refusal(&self, reason: &str) -> bool {
-        self.transaction.as_ref().map_or(reason == NO_FILES_IN_EXPRESSIONS, |files| files.made_refusal(reason))
+        match &self.transaction {
+            Some(files) => files.made_refusal(reason) || self.calls.refusals.contains(reason),
+            None => [NO_FILES_IN_EXPRESSIONS, NO_TOOLS_IN_EXPRESSIONS].contains(&reason),
+        }
+    }
+
+    /// Does the waiting that comes between the end of the code and [`finish`](Self::finish).
+    pub async fn conclude(&mut self, ending: Result<Outcome, Stop>) -> Result<Outcome, Stop> {
+        if self.transaction.is_none() {
+            return ending;
+        }
+        let awaited = self.await_effects().await;
+        let outcome = ending?;
+        awaited?;
+        match outcome.is_ok() && !outcome.replayed {
+            true => Ok(self.ask_about_changes().await?.unwrap_or(outcome)),
+            false => Ok(outcome),
+        }
     }
 
     /// Commits or discards the writes, and completes the outcome. Every run and command ends here.
-    pub fn finish(self, history: &mut History, ending: Result<Outcome, Stop>) -> Result<Outcome, Error> {
-        let outcome = ending.or_else(|stop| match stop {
+    pub fn finish(mut self, history: &mut History, ending: Result<Outcome, Stop>) -> Result<Outcome, Error> {
+        let outcome = self.ground_calls().and(ending).or_else(|stop| match stop {
             Stop::Limit(limit) => Ok(Outcome::failure(Status::Limit, self.budget.explain(limit))),
             Stop::Cancelled => Ok(Outcome::failure(Status::Cancelled, Problem::new("cancelled", "it was cancelled"))),
+            Stop::Conflict(message) => Ok(Outcome::failure(Status::Conflict, Problem::new("conflict", message))),
             Stop::Fault(message) => Err(Error::internal(message)),
         });
         let usage = self.budget.usage();
@@ -99,9 +139,16 @@ impl Run {
         history.uptime = self.system.uptime();
         history.runs += 1;
         history.profiler = self.profiler;
+        let Calls { tally, effects, used, .. } = self.calls;
+        history.calls = tally;
+        if history.scope != Scope::Stream {
+            history.calls.made.clear();
+        }
+        self.account.calls = used;
         let (stdout, stderr) = self.console.into_output();
-        let complete =
-            |outcome: Outcome| if outcome.replayed { outcome } else { Outcome { stdout, stderr, usage, ..outcome } };
+        let complete = |outcome: Outcome| {
+            if outcome.replayed { outcome } else { Outcome { stdout, stderr, usage, effects, ..outcome } }
+        };
         self.account.settle(self.transaction, &mut history.files, outcome.map(complete))
     }
 }

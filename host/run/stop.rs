@@ -8,6 +8,8 @@ use crate::waiting::Interruption;
 pub(crate) enum Stop {
     Limit(Limit),
     Cancelled,
+    /// Going on could repeat or misreport an effect.
+    Conflict(String),
     /// Our own fault.
     Fault(String),
 }
@@ -33,6 +35,12 @@ impl From<Interruption> for Stop {
             Interruption::Cancelled => Self::Cancelled,
             Interruption::Deadline => Self::Limit(Limit::Timeout),
         }
+    }
+}
+
+impl From<crate::Error> for Stop {
+    fn from(error: crate::Error) -> Self {
+        Self::Fault(error.to_string())
     }
 }
 

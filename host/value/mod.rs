@@ -11,7 +11,7 @@ pub use big_int::BigInt;
 pub(crate) const DEEPEST: usize = 200;
 
 /// The key that marks a JSON object as a value that plain JSON cannot hold.
-const JSON_TAG: &str = "$python";
+pub(crate) const JSON_TAG: &str = "$python";
 
 /// A Python value that has crossed the boundary, or is about to.
 ///
@@ -104,9 +104,9 @@ impl Value {
         if let Self::Int(number) = self { Some(*number) } else { None }
     }
 
-    /// The number in a `float`.
+    /// The number in a `float`, or the nearest to that in an `int` of up to 64 bits.
     pub fn as_f64(&self) -> Option<f64> {
-        if let Self::Float(number) = self { Some(*number) } else { None }
+        if let Self::Float(number) = self { Some(*number) } else { self.as_i64().map(|number| number as f64) }
     }
 
     /// The text of a `str`.
@@ -136,6 +136,11 @@ impl Value {
             Self::Dataclass { fields, .. } => fields.iter().find(|field| field.0 == key).map(|field| &field.1),
             _ => None,
         }
+    }
+
+    /// Whether a dict with these entries is a plain object in JSON.
+    pub(crate) fn are_plain(entries: &[(Value, Value)]) -> bool {
+        entries.iter().all(|(key, _)| key.as_str().is_some_and(|key| key != JSON_TAG))
     }
 }
 

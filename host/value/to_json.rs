@@ -28,9 +28,7 @@ impl Serialize for Value {
             Self::Tuple(items) => tagged(serializer, "tuple", items),
             Self::Set(items) => tagged(serializer, "set", items),
             Self::FrozenSet(items) => tagged(serializer, "frozenset", items),
-            Self::Dict(entries) if entries.iter().all(|(key, _)| key.as_str().is_some_and(|key| key != JSON_TAG)) => {
-                Object(entries).serialize(serializer)
-            }
+            Self::Dict(entries) if Self::are_plain(entries) => Object(entries).serialize(serializer),
             Self::Dict(entries) => tagged(serializer, "dict", entries),
             Self::Decimal(text) => tagged(serializer, "decimal", text),
             Self::Date(text) => tagged(serializer, "date", text),

@@ -1,5 +1,6 @@
 //! The library, through its public API and the real guest.
 
+mod approval;
 mod audit;
 mod budget;
 mod commands;
@@ -7,13 +8,18 @@ mod cost;
 mod embedding;
 mod expressions;
 mod files;
+mod gateway;
 mod growth;
+mod http;
 mod keys;
 mod memory;
 mod policy;
 mod programs;
+mod pulley;
 mod rows;
 mod sessions;
+mod tool_code;
+mod tools;
 mod values;
 
 use std::fs;

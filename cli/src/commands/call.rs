@@ -64,7 +64,8 @@ fn parse(line: &[u8]) -> Result<Option<Call>> {
 
 fn carry_out(calls: &mut Calls, call: Call, json: bool, exact: bool) -> Result<Exit> {
     let outcome = cancelling(|cancellation| calls.call(call.cancellation(cancellation)))?;
-    if let Some(reply) = outcome.value.as_ref().and_then(Value::as_str).filter(|_| !json) {
+    if let Some(value) = outcome.value.as_ref().filter(|_| !json) {
+        let reply = value.as_str().map_or_else(|| serde_json::to_string(value), |text| Ok(text.into()))?;
         terminal::write(Channel::Stdout, reply.as_bytes());
         if !exact && !reply.ends_with('\n') {
             terminal::write(Channel::Stdout, b"\n");

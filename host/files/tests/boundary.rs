@@ -1,6 +1,7 @@
 //! What is refused, each time beside the same operation where it is allowed.
 
 use super::*;
+use crate::Permission::Deny;
 use crate::files::errno::*;
 
 #[test]
@@ -44,7 +45,7 @@ fn mounts_must_be_separate_folders_in_separate_places() {
 #[test]
 fn the_allowlist_comes_before_path_rules() {
     let mut world = World::new(MountMode::Write, &[("a.txt", "a"), ("secrets.txt", "s")]);
-    world.commands = Commands { read: false, write: false, delete: false };
+    world.commands = Commands { read: Deny, write: Deny, delete: Deny, ..world.commands };
     let mut run = world.run();
     assert_refused(run.read("secrets.txt"), "command 'read_file' not on the allowlist");
     assert_refused(run.list("."), "'read_file'");
@@ -57,7 +58,7 @@ fn the_allowlist_comes_before_path_rules() {
 #[test]
 fn only_a_runs_own_files_go_without_delete_file() {
     let mut world = World::new(MountMode::Write, &[("old.txt", "old"), ("empty/", ""), ("kept.txt", "kept")]);
-    world.commands.delete = false;
+    world.commands.delete = Deny;
     let mut run = world.run();
     run.write("draft", "new").unwrap();
     run.rename("draft", "old.txt").unwrap();

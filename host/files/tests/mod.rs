@@ -8,6 +8,7 @@ mod links;
 mod model;
 mod transactions;
 
+use crate::Permission::{Allow, Deny};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,7 +44,8 @@ impl Meter for Tally {
 pub(crate) const READ: Access = Access { read: true, write: false, create: false, exclusive: false, truncate: false };
 pub(crate) const APPEND: Access = Access { read: false, write: true, create: true, ..READ };
 pub(crate) const WRITE: Access = Access { truncate: true, ..APPEND };
-pub(crate) const EVERY_COMMAND: Commands = Commands { read: true, write: true, delete: true };
+pub(crate) const EVERY_COMMAND: Commands =
+    Commands { read: Allow, write: Allow, delete: Allow, protected: Deny, marked: [false; 3] };
 
 /// A scratch folder that holds `work`, the first mount, and `state`.
 pub(crate) struct World {

@@ -11,6 +11,7 @@ use crate::files::errno::EBUSY;
 use crate::files::mounts::{Mounted, Zone};
 use crate::files::rules::names::{quote, windows_objection};
 use crate::files::{Boundary, Charge, Failure, Meter, MountMode};
+use crate::{Permission, policy};
 
 /// Refusals beyond this many count as operations, which bounds the audit log.
 const FREE_REFUSALS: u64 = 1_000;
@@ -116,16 +117,16 @@ impl Boundary {
 impl Transaction {
     pub(super) fn require(&mut self, meter: &mut dyn Meter, command: Command, path: &str) -> Result<(), Failure> {
         let allowlist = self.boundary.commands;
-        let (allowed, name) = match command {
+        let (permission, name) = match command {
             Command::Read => (allowlist.read, "read_file"),
             Command::Write => (allowlist.write, "write_file"),
             Command::Delete => (allowlist.delete, "delete_file"),
         };
-        if allowed {
+        if permission != Permission::Deny {
             self.note_command(command);
             return Ok(());
         }
-        let text = format!("command '{name}' not on the allowlist; allow it with --allow-command {name}");
+        let text = policy::refusal(name, allowlist.marked[command as usize]);
         Err(self.record_refusal(meter, &format!("command:{name}"), path, text))
     }
 
@@ -152,7 +153,9 @@ impl Transaction {
             || place.spellings.iter().find_map(|spelling| Some((spelling, boundary.protection(spelling, 0)?)));
         let found = boundary.protection(&place.path, mode | present_mode).map(|found| (&place.path, found));
         match found.or_else(by_name) {
-            Some((_, (rule, _))) if mount.mode == MountMode::Review => {
+            Some((_, (rule, _)))
+                if mount.mode == MountMode::Review || boundary.commands.protected != Permission::Deny =>
+            {
                 if !self.marks.contains_key(&place.path) {
                     remember(meter, &place.path)?;
                 }
@@ -183,7 +186,7 @@ impl Transaction {
         self.record_refusal(meter, rule, "", reason.into())
     }
 
-    fn record_refusal(&mut self, meter: &mut dyn Meter, rule: &str, path: &str, text: String) -> Failure {
+    pub(super) fn record_refusal(&mut self, meter: &mut dyn Meter, rule: &str, path: &str, text: String) -> Failure {
         let mut record = || {
             if let Some(audit) = &self.audit {
                 let path: String = path.chars().take(super::walk::LONGEST_PATH).collect();

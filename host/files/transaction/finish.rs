@@ -129,7 +129,7 @@ impl Transaction {
         entry.filter(|entry| !matches!(entry, Entry::File(id) if self.borrowed.contains(id)))
     }
 
-    fn changes(&self, wanted: impl Fn(MountMode) -> bool) -> Vec<Change> {
+    pub(super) fn changes(&self, wanted: impl Fn(MountMode) -> bool) -> Vec<Change> {
         let change = |path: &String| {
             self.boundary.mounts.holding(path).filter(|mount| wanted(mount.mode))?;
             let was_folder = match self.stored_record(path) {

@@ -71,6 +71,9 @@ impl Transaction {
                 return Err(Failure::Errno(EACCES));
             }
         }
+        if access.read && !access.truncate {
+            self.permit_read(meter, &place)?;
+        }
         self.log_access(
             if !changes {
                 "read"

@@ -4,6 +4,7 @@
 //! path with `walk`, which screens each name on the way, and asks `checkpoint` again before it changes anything.
 
 mod aliases;
+mod approvals;
 mod checkpoint;
 mod commands;
 mod finish;
@@ -20,6 +21,7 @@ use std::time::SystemTime;
 
 use serde_json::json;
 
+pub(crate) use self::approvals::Proposal;
 pub(crate) use self::commands::Written;
 #[cfg(test)]
 pub(crate) use self::finish::CommitError;
@@ -67,13 +69,15 @@ pub(crate) struct Transaction {
     touched: BTreeSet<String>,
     /// Those of them whose new bytes do not depend on anything that the run read.
     blind: BTreeSet<String>,
-    /// The rule that protects a path under review.
+    /// The rule that protects a path that may change all the same.
     marks: BTreeMap<String, String>,
     /// What the run first found at each path of a mount that can change.
     seen: BTreeMap<String, Option<Status>>,
     /// The files there that it read, with a digest where the status alone cannot be trusted.
     read: BTreeMap<String, (Status, Option<String>)>,
     listed: BTreeMap<String, Listing>,
+    /// What the approver said of reading each path.
+    verdicts: BTreeMap<String, Result<(), String>>,
     refusals: BTreeSet<String>,
     refusals_made: u64,
     resident: u64,
@@ -106,6 +110,7 @@ impl Transaction {
             seen: BTreeMap::new(),
             read: BTreeMap::new(),
             listed: BTreeMap::new(),
+            verdicts: BTreeMap::new(),
             refusals: BTreeSet::new(),
             refusals_made: 0,
             resident: 0,

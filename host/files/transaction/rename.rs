@@ -41,6 +41,11 @@ impl Transaction {
             return Err(Failure::Errno(number));
         }
         let moves = self.plan(meter, Move { from, to })?;
+        // Under its new name, a file could be read without the question that its old one needs.
+        moves
+            .iter()
+            .filter(|step| !step.from.node.is_directory())
+            .try_for_each(|step| self.permit_read(meter, &step.from))?;
         // Copying can fail, so it comes before anything moves.
         let mut contents = Vec::new();
         for step in &moves {

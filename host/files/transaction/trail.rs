@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::Command;
 use super::{Transaction, remember};
+use crate::Permission;
 use crate::files::{Failure, Meter, MountMode};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,7 +49,8 @@ impl Transaction {
         trail.commands.iter().try_for_each(|&command| self.require(meter, command, ""))?;
         for (path, changed) in &trail.paths {
             let is_written = self.boundary.mounts.holding(path).is_some_and(|mount| mount.mode == MountMode::Write);
-            let protection = || self.boundary.protection(path, changed.filter(|_| is_written)?);
+            let is_guarded = is_written && self.boundary.commands.protected == Permission::Deny;
+            let protection = || self.boundary.protection(path, changed.filter(|_| is_guarded)?);
             if let Some(objection) = self.boundary.screen(path).or_else(|| Some(protection()?.1)) {
                 return Err(self.refuse(meter, path, &objection));
             }

@@ -36,7 +36,7 @@ impl Children {
 impl Transaction {
     /// Writing well needs a look first, so either command allows one.
     fn require_either(&mut self, meter: &mut dyn Meter, path: &str) -> Result<(), Failure> {
-        if self.boundary.commands.write { Ok(()) } else { self.require(meter, Command::Read, path) }
+        if self.boundary.commands.may_write() { Ok(()) } else { self.require(meter, Command::Read, path) }
     }
 
     pub fn stat(&mut self, meter: &mut dyn Meter, path: &str, follow_links: bool) -> Result<Metadata, Failure> {
@@ -56,7 +56,7 @@ impl Transaction {
         let permitted = self.mode_of(place.node).is_none_or(|mode| mode & 0o222 != 0);
         // File systems disagree about the size of a folder.
         let size = if kind == EntryKind::Directory { 4096 } else { size };
-        Ok(Metadata { kind, size, modified, writable: takes_writes && permitted && self.boundary.commands.write })
+        Ok(Metadata { kind, size, modified, writable: takes_writes && permitted && self.boundary.commands.may_write() })
     }
 
     pub fn resolve(&mut self, meter: &mut dyn Meter, path: &str) -> Result<String, Failure> {
@@ -68,6 +68,7 @@ impl Transaction {
         self.require(meter, Command::Read, path)?;
         let place = self.walk(meter, path, Walk::Follow)?;
         expect_directory(&place)?;
+        self.permit_read(meter, &place)?;
         if !self.listed.contains_key(&place.path) {
             remember(meter, &place.path)?;
             self.log_access("list", &place.path)?;
@@ -177,7 +178,7 @@ impl Transaction {
 
     /// Which command a removal needs depends on what is there, but without either the path does not matter.
     fn walk_to_remove(&mut self, meter: &mut dyn Meter, path: &str) -> Result<Place, Failure> {
-        if !self.boundary.commands.write {
+        if !self.boundary.commands.may_write() {
             self.require(meter, Command::Delete, path)?;
         }
         self.walk(meter, path, Walk::Stop)

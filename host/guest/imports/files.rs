@@ -4,7 +4,7 @@ use wasmtime::component::Linker;
 
 use super::super::instance::State;
 use super::super::wit::fuelbox::sandbox::files as wit;
-use super::{Store, serve};
+use super::{Store, begin, end, serve};
 use crate::files::{Access, EntryKind, Failure};
 use crate::run::Stop;
 
@@ -20,9 +20,23 @@ macro_rules! link {
     };
 }
 
+/// The same, for an operation that may have to wait for approval to read.
+macro_rules! link_asking {
+    ($files:ident, $name:literal, |$tx:ident, $meter:ident, $($argument:ident: $type:ty),*| $operation:expr) => {
+        $files.func_wrap_async($name, |mut store: Store<'_>, ($($argument,)*): ($($type,)*)| {
+            Box::new(async move {
+                let run = begin(&mut store)?;
+                let result = run.with_files_asking(|$tx, $meter| $operation).await?;
+                let result = translate(result, || run.budget.reason_for_stopping())?;
+                end(&mut store, (result,))
+            })
+        })?
+    };
+}
+
 pub(super) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
     let mut files = linker.instance("fuelbox:sandbox/files")?;
-    link!(files, "open", |tx, meter, path: String, flags: wit::Access| tx.open(meter, &path, access(flags)));
+    link_asking!(files, "open", |tx, meter, path: String, flags: wit::Access| tx.open(meter, &path, access(flags)));
     link!(files, "read-at", |tx, meter, file: u64, at: u64, limit: u32| tx.read_at(meter, file, at, limit));
     link!(files, "write-at", |tx, meter, file: u64, at: Option<u64>, bytes: Vec<u8>| {
         tx.write_at(meter, file, at, &bytes)
@@ -37,7 +51,7 @@ pub(super) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
             writable: found.writable,
         })
     });
-    link!(files, "list-directory", |tx, meter, path: String| {
+    link_asking!(files, "list-directory", |tx, meter, path: String| {
         let entries = tx.list_directory(meter, &path)?.into_iter();
         Ok(entries.map(|(name, found)| wit::Entry { name, kind: kind(found) }).collect::<Vec<_>>())
     });
@@ -45,7 +59,7 @@ pub(super) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
     link!(files, "create-directory", |tx, meter, path: String| tx.create_directory(meter, &path));
     link!(files, "remove-file", |tx, meter, path: String| tx.remove_file(meter, &path));
     link!(files, "remove-directory", |tx, meter, path: String| tx.remove_directory(meter, &path));
-    link!(files, "rename", |tx, meter, from: String, to: String| tx.rename(meter, &from, &to));
+    link_asking!(files, "rename", |tx, meter, from: String, to: String| tx.rename(meter, &from, &to));
     link!(files, "attempt", |tx, meter, what: wit::Forbidden| {
         let (rule, reason) = match what {
             wit::Forbidden::Process => ("process", "the sandbox runs no processes"),
@@ -70,6 +84,7 @@ fn translate<T>(result: Result<T, Failure>, stop: impl FnOnce() -> Stop) -> Resu
         Err(Failure::Refused(reason)) => Ok(Err(wit::Failure::Refused(reason))),
         Err(Failure::Errno(number)) => Ok(Err(wit::Failure::Errno(number))),
         Err(Failure::Stopped) => Err(stop()),
+        Err(Failure::Unasked(_)) => Err(Stop::Fault("a read was not asked about".into())),
         Err(Failure::Fault(message)) => Err(Stop::Fault(message)),
     }
 }

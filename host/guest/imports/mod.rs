@@ -4,6 +4,7 @@ mod files;
 mod profiler;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 use std::time::Duration;
 
@@ -28,20 +29,32 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     link_system(&mut linker)?;
     link_endings(&mut linker)?;
     files::link(&mut linker)?;
+    tools::link(&mut linker)?;
     profiler::link(&mut linker)?;
     Ok(linker)
 }
 
-/// Serves one call. The host's work burns no fuel and cannot be interrupted, so each call checks the budget itself.
+/// Serves one call that does not wait.
 fn serve<T>(store: &mut Store<'_>, call: impl FnOnce(&mut Run) -> Result<T, Stop>) -> wasmtime::Result<T> {
+    let result = call(begin(store)?)?;
+    end(store, result)
+}
+
+/// The host's work burns no fuel and cannot be interrupted, so each call checks the budget itself.
+fn begin<'a>(store: &'a mut Store<'_>) -> wasmtime::Result<&'a mut Run> {
     let tank = store.get_fuel()?;
     let run = store.data_mut().run();
     run.budget.observe_tank(tank);
     run.budget.work(CALL_FUEL)?;
-    let result = call(run)?;
-    // Setting fuel restarts the countdown to the next yield, so charges are taken from the tank only in bulk.
-    if tank.saturating_sub(run.budget.fuel_left()) >= YIELD_INTERVAL {
-        let fuel = run.budget.fill_tank();
+    Ok(run)
+}
+
+/// Setting fuel restarts the countdown to the next yield, so charges are taken from the tank only in bulk.
+fn end<T>(store: &mut Store<'_>, result: T) -> wasmtime::Result<T> {
+    let tank = store.get_fuel()?;
+    let budget = &mut store.data_mut().run().budget;
+    if tank.saturating_sub(budget.fuel_left()) >= YIELD_INTERVAL {
+        let fuel = budget.fill_tank();
         store.set_fuel(fuel)?;
     }
     Ok(result)
@@ -79,7 +92,7 @@ fn link_system(linker: &mut Linker<State>) -> wasmtime::Result<()> {
             let asked = Duration::from_nanos(nanoseconds);
             let wait = serve(&mut store, |run| Ok(asked.min(run.budget.time_left())))?;
             if !wait.is_zero() {
-                waiting::sleep(wait).await.map_err(|error| Stop::Fault(error.to_string()))?;
+                waiting::sleep(wait).await.map_err(Stop::from)?;
             }
             serve(&mut store, |run| {
                 run.system.slept(asked);

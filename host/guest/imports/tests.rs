@@ -4,7 +4,7 @@ use super::super::{Loader, cache};
 
 /// Each imported interface, without its version, and its functions.
 fn imports() -> Vec<String> {
-    let loader = Loader { cache: cache::default_directory(), on_compile: None };
+    let loader = Loader { cache: cache::default_directory(), on_compile: None, jit: true };
     let template = &pollster::block_on(loader.source(false)).unwrap().guest.template;
     let engine = template.engine();
     let mut imports = Vec::new();

@@ -47,6 +47,13 @@ pub(crate) fn encode_inputs(inputs: &[(String, Value)]) -> Result<Vec<u8>, Error
     Ok(encoder.bytes)
 }
 
+/// Encodes a value for the guest. The error completes a sentence whose subject is the value.
+pub(crate) fn encode_input(value: &Value) -> Result<Vec<u8>, String> {
+    let mut encoder = Encoder { bytes: Vec::new(), is_input: true };
+    encoder.value(value).map_err(|cause| cause.to_string())?;
+    Ok(encoder.bytes)
+}
+
 /// Encodes any value that [`decode`] can return.
 pub(crate) fn encode_result(value: &Value) -> Result<Vec<u8>, Error> {
     let mut encoder = Encoder { bytes: Vec::new(), is_input: false };

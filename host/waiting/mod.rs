@@ -1,13 +1,21 @@
 //! Waiting that works under any executor, or none.
 
+mod alarm;
+mod deadline;
+mod per_process;
+mod runtime;
+
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Poll, Waker};
 use std::thread;
-use std::time::{Duration, Instant};
 
+pub(crate) use self::alarm::{Alarm, after, sleep};
+pub(crate) use self::deadline::Deadline;
+pub(crate) use self::per_process::PerProcess;
+pub(crate) use self::runtime::{Boxed, Task, blocking, spawn};
 use crate::{Cancellation, Error};
 
 /// Enough for Cranelift. Only what is touched is paid for.
@@ -23,7 +31,7 @@ pub(crate) enum Interruption {
 /// The two reasons to stop that come from outside the code.
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Arc<Deadline>>,
     pub cancellation: Option<Cancellation>,
 }
 
@@ -31,7 +39,7 @@ impl Watch {
     pub fn check(&self) -> Result<(), Interruption> {
         if self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled) {
             Err(Interruption::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.as_ref().is_some_and(|deadline| deadline.left().is_zero()) {
             Err(Interruption::Deadline)
         } else {
             Ok(())
@@ -73,12 +81,6 @@ pub(crate) async fn in_background<T: Send + 'static>(job: impl FnOnce() -> T + S
         result.take().map_or(Poll::Pending, Poll::Ready)
     })
     .await
-}
-
-pub(crate) async fn sleep(duration: Duration) -> Result<(), Error> {
-    // Dropping the future drops the sender, which ends the thread's wait.
-    let (_sender, receiver) = mpsc::channel::<()>();
-    in_background(move || _ = receiver.recv_timeout(duration)).await
 }
 
 /// Lets the executor run its other tasks.

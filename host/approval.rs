@@ -1,0 +1,103 @@
+//! Asking someone before a command, a tool or a protected write goes ahead.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::rules::names::is_deceptive;
+use crate::waiting::{self, Boxed};
+use crate::{Error, Value};
+
+/// The name under which a policy's `approval` marks writes to protected files.
+pub(crate) const PROTECTED_WRITE: &str = "protected_write";
+
+/// How a policy's [`approval`](crate::Policy::approval) marks a command, a tool or `protected_write`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Permission {
+    /// It goes ahead.
+    Allow,
+    /// It goes ahead each time that the [`Approver`] says so. With no approver, it is refused.
+    Ask,
+    /// It is refused.
+    Deny,
+}
+
+/// What code wants to do. If it is approved, exactly this is done.
+///
+/// It displays whole, with every character that could mislead a reader spelt out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// The command or tool.
+    pub name: String,
+    /// A dict. For `write_file` it has the `path` and one of `text`, `bytes` and `directory`.
+    pub arguments: Value,
+    /// The rule that protects the path, if that is a reason for asking.
+    pub protected: Option<String>,
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arguments = serde_json::to_string(&self.arguments).map_err(|_| fmt::Error)?;
+        let protected = self.protected.as_ref().map(|rule| format!(", which is protected by {rule}"));
+        for character in format!("{} {arguments}{}", self.name, protected.unwrap_or_default()).chars() {
+            match is_deceptive(character) {
+                true => write!(formatter, "{}", character.escape_unicode())?,
+                false => formatter.write_char(character)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Answers the [`Question`]s of what a policy marks [`Permission::Ask`]. Waiting for it uses no fuel and no deadline.
+///
+/// Reads and calls are asked about as they happen. Writes and removals are asked about once the code has succeeded,
+/// with their final content, and one refusal discards them all. A panic counts as a refusal.
+///
+/// ```
+/// use fuelbox::{Approver, Permission, Policy, Sandbox, Status, Tool};
+///
+/// let schema = r#"{"type": "object", "properties": {"amount": {"type": "number"}}}"#;
+/// let sandbox = Sandbox::builder(Policy::default().mark("refund", Permission::Ask))
+///     .tool(Tool::new("refund", schema, |_| Ok("done".into()))?)
+///     .approver(Approver::new(|question| question.arguments.get("amount").and_then(|n| n.as_f64()) == Some(5.0)))
+///     .build()?;
+/// assert!(sandbox.run("refund(5)")?.is_ok());
+/// assert_eq!(sandbox.run("refund(5000)")?.status, Status::Blocked);
+/// # Ok::<(), fuelbox::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Approver(Arc<dyn Fn(Question) -> Boxed<bool> + Send + Sync>);
+
+impl Approver {
+    /// An approver that may block. It is called on a thread of fuelbox's own.
+    pub fn new(decide: impl Fn(&Question) -> bool + Send + Sync + 'static) -> Self {
+        let decide = Arc::new(decide);
+        Self::new_async(move |question| {
+            let decide = Arc::clone(&decide);
+            async move { waiting::blocking(move || decide(&question)).await == Some(true) }
+        })
+    }
+
+    /// An approver whose future runs on fuelbox's own Tokio runtime. It is dropped if the run is cancelled.
+    pub fn new_async<F>(decide: impl Fn(Question) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = bool> + Send + 'static,
+    {
+        Self(Arc::new(move |question| Box::pin(decide(question))))
+    }
+
+    pub(crate) async fn ask(self, question: Question) -> Result<bool, Error> {
+        Ok(waiting::spawn(async move { self.0(question).await })?.await == Some(true))
+    }
+}
+
+impl fmt::Debug for Approver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Approver").finish_non_exhaustive()
+    }
+}

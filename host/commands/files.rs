@@ -1,0 +1,43 @@
+//! `read_file`, `write_file` and `delete_file`.
+
+use super::call::Command;
+use crate::files::{Failure, Written, errno};
+use crate::run::{Limit, Run, Stop};
+use crate::{Outcome, Problem, Status, Value, text};
+
+pub(super) async fn carry_out(run: &mut Run, command: Command<'_>) -> Result<Outcome, Stop> {
+    let path = command.path();
+    let shown = text::one_line(path);
+    let room = run.budget.output_left().min(run.budget.memory_left());
+    let reply = run
+        .with_files_asking(|files, meter| match command {
+            Command::Read { .. } => files.read_file(meter, path, room.saturating_add(1)),
+            Command::Write { text, .. } => Ok(match files.write_file(meter, path, text.as_bytes())? {
+                Written::Now => format!("wrote {shown}").into_bytes(),
+                Written::Already => format!("wrote {shown} (idempotent: already done)").into_bytes(),
+            }),
+            Command::Delete { .. } => files.delete_file(meter, path).map(|()| format!("deleted {shown}").into_bytes()),
+        })
+        .await?;
+    let failed = |status, kind: &str, message| Ok(Outcome::failure(status, Problem::new(kind, message)));
+    let reply = match reply {
+        Ok(reply) => reply,
+        Err(Failure::Refused(reason)) => return failed(Status::Blocked, "PermissionError", reason),
+        Err(Failure::Errno(number)) => {
+            let (class, description) = errno::describe(number);
+            return failed(Status::Error, class, format!("[Errno {number}] {description}: '{shown}'"));
+        }
+        Err(Failure::Stopped) => return Err(run.budget.reason_for_stopping()),
+        Err(Failure::Unasked(_)) => unreachable!("every question has been asked"),
+        Err(Failure::Fault(message)) => return Err(Stop::Fault(message)),
+    };
+    if reply.len() as u64 > run.budget.output_left() {
+        return Err(Stop::Limit(Limit::Output));
+    }
+    run.budget.hold(reply.len() as u64)?;
+    run.budget.output(reply.len() as u64)?;
+    match text::decode_text(&reply) {
+        Ok(reply) => Ok(Outcome { value: Some(Value::Str(reply)), ..Outcome::success() }),
+        Err(cause) => failed(Status::Error, "UnicodeDecodeError", format!("'{shown}': {cause}")),
+    }
+}

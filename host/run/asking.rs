@@ -1,0 +1,90 @@
+//! Putting a question to the approver, while the run's clock stands still.
+
+use serde_json::{Value as Json, json};
+
+use super::{Limit, Run, Stop};
+use crate::files::{Failure, Proposal, Transaction, disk};
+use crate::run::Budget;
+use crate::{Outcome, Problem, Question, Status, Value, text};
+
+impl Run {
+    /// `logged` is what the audit log says was asked. The error is the reason for refusing.
+    pub(super) async fn ask(&mut self, question: Question, mut logged: Json) -> Result<Result<(), String>, Stop> {
+        let name = question.name.clone();
+        let subject = match logged["path"].as_str() {
+            Some(path) => format!("{name} of '{}'", text::one_line(path)),
+            None => format!("the call to '{name}'"),
+        };
+        let verdict = match self.approver.clone() {
+            None => Err(format!("{subject} needs approval, and there is nobody to ask")),
+            Some(approver) => {
+                let pause = self.budget.deadline().pause();
+                let answer = self.budget.watch().over(approver.ask(question)).await;
+                drop(pause);
+                answer??.then_some(()).ok_or_else(|| format!("{subject} was not approved"))
+            }
+        };
+        (logged["name"], logged["approved"]) = (name.into(), verdict.is_ok().into());
+        self.log("approval", &logged)?;
+        Ok(verdict)
+    }
+
+    /// Carries out a file operation that may read, asking first where the policy says so.
+    pub async fn with_files_asking<T>(
+        &mut self,
+        mut operation: impl FnMut(&mut Transaction, &mut Budget) -> Result<T, Failure>,
+    ) -> Result<Result<T, Failure>, Stop> {
+        loop {
+            let before = self.budget.mark();
+            let path = match self.with_files(&mut operation) {
+                Err(Failure::Unasked(path)) => path,
+                result => return Ok(result),
+            };
+            self.budget.rewind(before);
+            let question = file_question("read_file", &path, None, None);
+            let verdict = Box::pin(self.ask(question, json!({ "path": path }))).await?;
+            if let Err(failure) = self.with_files(|files, meter| files.answer_read(meter, path, verdict)) {
+                return Ok(Err(failure));
+            }
+        }
+    }
+
+    /// Asks about each change that needs it, now that its content is final. Returns the outcome if one is refused.
+    pub(super) async fn ask_about_changes(&mut self) -> Result<Option<Outcome>, Stop> {
+        let proposals = self.transaction.as_ref().map(Transaction::proposals).unwrap_or_default();
+        for Proposal { command, change } in proposals {
+            let mut logged = json!({ "path": change.path });
+            let content = match self.transaction.as_ref().and_then(|files| files.proposed_content(&change)) {
+                None => change.directory.then_some(("directory", Value::Bool(true))),
+                Some(_) if change.size > self.budget.limits().memory => return Err(Stop::Limit(Limit::Memory)),
+                Some(read) => {
+                    let bytes = read().map_err(|error| Stop::Conflict(changed_underfoot(&change.path, &error)))?;
+                    logged["sha256"] = disk::digest(&bytes).into();
+                    Some(match String::from_utf8(bytes) {
+                        Ok(text) => ("text", Value::Str(text)),
+                        Err(error) => ("bytes", Value::Bytes(error.into_bytes())),
+                    })
+                }
+            };
+            let question = file_question(command, &change.path, content, change.protected);
+            if let Err(reason) = self.ask(question, logged).await? {
+                self.log(
+                    "refusal",
+                    &json!({ "rule": format!("approval:{command}"), "reason": reason, "path": change.path }),
+                )?;
+                return Ok(Some(Outcome::failure(Status::Blocked, Problem::new("PermissionError", reason))));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn file_question(name: &str, path: &str, content: Option<(&str, Value)>, protected: Option<String>) -> Question {
+    let entries = [("path", path.into())].into_iter().chain(content);
+    let arguments = Value::Dict(entries.map(|(name, value)| (name.into(), value)).collect());
+    Question { name: name.into(), arguments, protected }
+}
+
+fn changed_underfoot(path: &str, error: &std::io::Error) -> String {
+    format!("cannot read '{}' to ask about it: {}; no file was changed", text::one_line(path), disk::explain(error))
+}

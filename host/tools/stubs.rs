@@ -1,0 +1,130 @@
+//! Python stubs of tools, for a prompt.
+
+use std::fmt::Write;
+
+use super::{Tool, is_identifier};
+use crate::Value;
+use crate::value::JSON_TAG;
+
+/// Types are spelt out this far down, which also ends a schema that refers to itself.
+const DEEPEST: usize = 6;
+
+const ANY: &str = "Any";
+
+pub(super) fn stub(tool: &Tool) -> String {
+    let (schema, root) = (&tool.schema, &tool.schema.source);
+    let (mut parameters, mut notes, mut has_keywords) = (Vec::new(), String::new(), schema.takes_other_names);
+    let mut is_positional = true;
+    for (index, name) in schema.parameters.iter().enumerate() {
+        let property = root.get("properties").and_then(|properties| properties.get(name)).unwrap_or(&Value::None);
+        let kind = annotation(property, root, DEEPEST);
+        let description = property.get("description").and_then(Value::as_str);
+        if is_identifier(name) {
+            let default = match property.get("default") {
+                _ if index < schema.required => String::new(),
+                default => format!(" = {}", default.and_then(literal).unwrap_or("...".into())),
+            };
+            // The positions after a parameter that Python cannot name are not worth explaining.
+            if !is_positional && !parameters.iter().any(|parameter| parameter == "*") {
+                parameters.push("*".to_owned());
+            }
+            parameters.push(format!("{name}: {kind}{default}"));
+            description.inspect(|description| _ = write!(notes, "\n{name}: {description}"));
+        } else {
+            (has_keywords, is_positional) = (true, false);
+            _ = write!(notes, "\n**{{{}: {kind}}} {}", quoted(name), description.unwrap_or_default());
+        }
+    }
+    if has_keywords {
+        parameters.push("**others: Any".into());
+    }
+    let returns = tool.returns.as_ref().map_or(ANY.into(), |returns| annotation(returns, returns, DEEPEST));
+    let keyword = if tool.awaited { "async def" } else { "def" };
+    let body = docstring(format!("{}\n{notes}", tool.description.trim()).trim());
+    format!("{keyword} {}({}) -> {returns}:{body}\n", tool.name, parameters.join(", "))
+}
+
+/// Whatever the text, it stays inside the string.
+fn docstring(text: &str) -> String {
+    if text.is_empty() {
+        return " ...".into();
+    }
+    let escape = |line: &str| {
+        let line = line.trim_end().replace('\\', r"\\").replace(r#"""""#, r#"\"\"\""#);
+        line.chars().map(|character| if character.is_control() { ' ' } else { character }).collect::<String>()
+    };
+    let indent = |line: String| if line.is_empty() { line } else { format!("    {line}") };
+    let lines: Vec<String> = text.lines().map(escape).map(indent).collect();
+    let end = if lines.len() > 1 || text.ends_with('"') { "\n    " } else { "" };
+    format!("\n    \"\"\"{}{end}\"\"\"", lines.join("\n").trim_start())
+}
+
+fn annotation(schema: &Value, root: &Value, depth: usize) -> String {
+    let Some(depth) = depth.checked_sub(1) else { return ANY.into() };
+    let nested = |schema: &Value| annotation(schema, root, depth);
+    let list = |key| schema.get(key).and_then(Value::as_items);
+    if let Some(pointer) = schema.get("$ref").and_then(Value::as_str) {
+        let target = pointer.strip_prefix("#/").and_then(|path| path.split('/').try_fold(root, Value::get));
+        return target.map_or(ANY.into(), nested);
+    }
+    if let Some(choices) = list("enum").or_else(|| schema.get("const").map(std::slice::from_ref))
+        && let Some(choices) = choices.iter().map(literal).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+    {
+        return format!("Literal[{}]", choices.join(", "));
+    }
+    let of_type = |name: &Value| match name.as_str().unwrap_or_default() {
+        "string" => "str".into(),
+        "integer" => "int".into(),
+        "number" => "float".into(),
+        "boolean" => "bool".into(),
+        "null" => "None".into(),
+        "array" => schema.get("items").map_or("list".into(), |items| format!("list[{}]", nested(items))),
+        "object" => object(schema, &nested),
+        _ => ANY.into(),
+    };
+    let mut members: Vec<String> = match (list("anyOf").or(list("oneOf")), list("type"), schema.get("type")) {
+        (Some(choices), ..) => choices.iter().map(nested).collect(),
+        (_, Some(names), _) => names.iter().map(of_type).collect(),
+        (_, _, name) => name.map(of_type).into_iter().collect(),
+    };
+    members.dedup();
+    if members.is_empty() { ANY.into() } else { members.join(" | ") }
+}
+
+fn object(schema: &Value, nested: &dyn Fn(&Value) -> String) -> String {
+    let tag = || schema.get("properties")?.get(JSON_TAG)?.get("const")?.as_str().filter(|tag| is_identifier(tag));
+    match (tag(), schema.get("properties"), schema.get("additionalProperties")) {
+        (Some("decimal"), ..) => "Decimal".into(),
+        (Some(tag), ..) => tag.into(),
+        (_, Some(Value::Dict(properties)), _) if !properties.is_empty() => {
+            let required = schema.get("required").and_then(Value::as_items).unwrap_or_default();
+            let field = |(name, property): &(Value, Value)| {
+                let kind = if required.contains(name) {
+                    nested(property)
+                } else {
+                    format!("NotRequired[{}]", nested(property))
+                };
+                format!("{}: {kind}", quoted(name.as_str().unwrap_or_default()))
+            };
+            format!("TypedDict[{{{}}}]", properties.iter().map(field).collect::<Vec<_>>().join(", "))
+        }
+        (_, _, Some(values @ Value::Dict(_))) => format!("dict[str, {}]", nested(values)),
+        _ => "dict".into(),
+    }
+}
+
+fn literal(value: &Value) -> Option<String> {
+    Some(match value {
+        Value::None => "None".into(),
+        Value::Bool(truth) => if *truth { "True" } else { "False" }.into(),
+        Value::Int(number) => number.to_string(),
+        Value::Float(number) if number.is_finite() => format!("{number:?}"),
+        Value::Str(text) => quoted(text),
+        _ => return None,
+    })
+}
+
+/// JSON's strings are Python's too.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
