@@ -65,6 +65,19 @@ impl Sandbox {
         &self.0.policy
     }
 
+    /// The policy's mounts as they were opened: each with its guest path, and its host path resolved.
+    ///
+    /// ```
+    /// use fuelbox::{Mount, MountMode, Policy, Sandbox};
+    ///
+    /// let sandbox = Sandbox::new(Policy::default().mount(Mount::new(".", MountMode::Read)))?;
+    /// assert_eq!(sandbox.mounts()[0].at.as_deref(), Some("/workspace"));
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn mounts(&self) -> Vec<crate::Mount> {
+        self.files().mounts()
+    }
+
     /// Loads the interpreter now rather than in the first run. The first time on a machine, this compiles it.
     pub fn warm_up(&self) -> Result<(), Error> {
         pollster::block_on(self.loader().source(self.is_pooled())).map(drop)

@@ -144,7 +144,12 @@ impl Options {
     }
 
     pub fn builder(&self) -> Result<SandboxBuilder> {
-        let mut builder = Sandbox::builder(self.policy()?).jit(!self.no_jit).on_compile(|| {
+        Ok(self.builder_for(self.policy()?))
+    }
+
+    /// Applies only the flags that concern the machine.
+    pub fn builder_for(&self, policy: Policy) -> SandboxBuilder {
+        let mut builder = Sandbox::builder(policy).jit(!self.no_jit).on_compile(|| {
             if stderr().is_terminal() {
                 terminal::error_line("fuelbox: compiling the interpreter for this machine; later runs start at once");
             }
@@ -152,6 +157,6 @@ impl Options {
         if let Some(cache) = &self.cache {
             builder = builder.cache_directory(cache);
         }
-        Ok(builder)
+        builder
     }
 }
