@@ -1,33 +1,51 @@
 //! Asking the person at the terminal.
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal, Read};
+use std::time::Duration;
 
-use fuelbox::{Approver, Question};
-use rustyline::DefaultEditor;
-use rustyline::config::{Behavior, Config};
-use rustyline::error::ReadlineError;
+use fuelbox::{Approver, Channel, Question};
 
-use crate::commands::interrupt;
 use crate::terminal;
+
+/// How often the keyboard is looked at. A blocking read would outlast a cancelled run, and take the next line typed.
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// `None` when nobody would see a question.
 pub fn at_terminal() -> Option<Approver> {
-    io::stderr().is_terminal().then(|| Approver::new(ask))
+    io::stderr().is_terminal().then(|| Approver::new_async(async |question| ask(question).await.unwrap_or(false)))
 }
 
-fn ask(question: &Question) -> bool {
-    // The terminal itself is read, since standard input may be the program or its data.
-    if cfg!(unix) && std::fs::File::open("/dev/tty").is_err() {
-        return false;
-    }
+async fn ask(question: Question) -> io::Result<bool> {
+    let mut keyboard = keyboard()?;
     terminal::error_line(&format!("fuelbox: approval is needed for\n  {question}"));
-    let editor = DefaultEditor::with_config(Config::builder().behavior(Behavior::PreferTerm).build());
-    match editor.and_then(|mut editor| editor.readline("Allow it? [y/N] ")) {
-        Ok(answer) => ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()),
-        Err(ReadlineError::Interrupted) => {
-            interrupt::interrupted();
-            false
+    terminal::write(Channel::Stderr, b"Allow it? [y/N] ");
+    let (mut answer, mut byte) = (Vec::new(), [0]);
+    while byte != *b"\n" {
+        match keyboard.read(&mut byte) {
+            Ok(0) => return Ok(false),
+            Ok(_) => answer.extend(byte.map(|byte| byte.to_ascii_lowercase())),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => tokio::time::sleep(PAUSE).await,
+            Err(error) => return Err(error),
         }
-        Err(_) => false,
     }
+    terminal::note_echoed_line();
+    Ok(matches!(answer.trim_ascii(), b"y" | b"yes"))
+}
+
+/// The terminal that shows the question. Never standard input, which may come from the model.
+#[cfg(unix)]
+fn keyboard() -> io::Result<File> {
+    use std::os::unix::fs::OpenOptionsExt;
+
+    use nix::fcntl::OFlag;
+
+    let flags = OFlag::O_NONBLOCK | OFlag::O_NOCTTY;
+    File::options().read(true).custom_flags(flags.bits()).open(nix::unistd::ttyname(io::stderr())?)
+}
+
+/// A read of it blocks, but Ctrl-C ends that.
+#[cfg(not(unix))]
+fn keyboard() -> io::Result<File> {
+    File::open("CONIN$")
 }

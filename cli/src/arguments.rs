@@ -58,6 +58,13 @@ impl Command {
             Self::Changes(_) | Self::Worker => None,
         }
     }
+
+    pub fn prints_json(&mut self) -> bool {
+        match self {
+            Self::Changes(changes) => changes.json,
+            _ => self.options().is_some_and(|options| options.json),
+        }
+    }
 }
 
 #[derive(Args)]

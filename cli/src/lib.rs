@@ -28,6 +28,7 @@ fn dispatch() -> Exit {
     if let (Some(options), Some((_, matches))) = (command.options(), matches.subcommand()) {
         options.order_mounts(matches);
     }
+    let json = command.prints_json();
     let result = match command {
         Command::Eval(arguments) => commands::code::eval(arguments),
         Command::Run(arguments) => commands::code::run(arguments),
@@ -39,5 +40,5 @@ fn dispatch() -> Exit {
         Command::Worker => commands::worker::worker(),
         Command::Policy(arguments) => commands::policy::policy(arguments),
     };
-    result.unwrap_or_else(|error| report::error(&error))
+    result.unwrap_or_else(|error| report::error(&error, json))
 }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use fuelbox::{Change, EffectStatus, Outcome, Status};
+use serde_json::json;
 
 use crate::exit::Exit;
 use crate::terminal;
@@ -96,13 +97,18 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
-pub fn error(error: &anyhow::Error) -> Exit {
+/// With `--json` there is an object for this too, so that a caller can pair answers with requests.
+pub fn error(error: &anyhow::Error, json: bool) -> Exit {
     let exit = Exit::from(error);
-    let label = match exit {
-        Exit::Fault => "fuelbox: internal error",
-        Exit::Conflict => "CONFLICT",
-        _ => "fuelbox: error",
+    let (label, status, kind) = match exit {
+        Exit::Fault => ("fuelbox: internal error", "error", "internal"),
+        Exit::Conflict => ("CONFLICT", "conflict", "conflict"),
+        _ => ("fuelbox: error", "error", "usage"),
     };
+    if json {
+        let error = json!({"kind": kind, "message": format!("{error:#}"), "traceback": null});
+        terminal::output_line(&json!({"status": status, "value": null, "error": error}).to_string());
+    }
     terminal::error_line(&format!("{label}: {error:#}"));
     exit
 }

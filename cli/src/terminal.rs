@@ -60,6 +60,11 @@ pub fn end_line(channel: Channel) {
     }
 }
 
+/// Notes that the person at the terminal has ended the line of a prompt.
+pub fn note_echoed_line() {
+    stream(Channel::Stderr).at_line_start = true;
+}
+
 pub fn is_terminal(channel: Channel) -> bool {
     stream(channel).filter.is_some()
 }

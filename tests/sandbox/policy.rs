@@ -36,7 +36,7 @@ fn a_wrong_value_is_explained() {
     assert!(complaint("limits.fuel = -1").contains("is not a count"));
     assert!(complaint("limits.nesting = 5000").contains("at most 400"));
     assert!(complaint("commands = ['delete_fiel']").contains("did you mean 'delete_file'?"));
-    assert!(complaint("commands = ['http_get']").contains("not available in this version"));
+    assert!(complaint("commands = ['http_gte']").contains("did you mean 'http_get'?"));
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result, bail};
 use fuelbox::{Call, Calls, Channel, Sandbox, Value, decode_text};
-use serde_json::json;
 
 use super::interrupt::cancelling;
 use crate::exit::Exit;
@@ -30,7 +29,7 @@ fn stream(sandbox: &Sandbox, json: bool) -> Result<Exit> {
             parse(&line).and_then(|call| call.map(|call| carry_out(&mut calls, call, json, false)).transpose());
         let exit = match result.with_context(|| format!("line {}", lines.number)) {
             Ok(exit) => exit.unwrap_or(Exit::Done),
-            Err(error) => report_bad_line(&error, json),
+            Err(error) => report::error(&error, json),
         };
         first_failure = first_failure.or((exit != Exit::Done).then_some(exit));
         if matches!(exit, Exit::Limit | Exit::Cancelled | Exit::Fault) {
@@ -72,15 +71,4 @@ fn carry_out(calls: &mut Calls, call: Call, json: bool, exact: bool) -> Result<E
         }
     }
     report::outcome(&outcome, json)
-}
-
-/// With `--json` every line gets an object, so that a caller can pair answers with requests.
-fn report_bad_line(error: &anyhow::Error, json: bool) -> Exit {
-    let exit = report::error(error);
-    if json {
-        let kind = if exit == Exit::Fault { "internal" } else { "usage" };
-        let error = json!({"kind": kind, "message": format!("{error:#}"), "traceback": null});
-        terminal::output_line(&json!({"status": "error", "value": null, "error": error}).to_string());
-    }
-    exit
 }

@@ -20,7 +20,7 @@ pub fn cancelling<T>(work: impl FnOnce(&Cancellation) -> T) -> T {
     result
 }
 
-pub fn interrupted() {
+fn interrupted() {
     match running().take() {
         Some(cancellation) => cancellation.cancel(),
         None => std::process::exit(Exit::Cancelled as i32),

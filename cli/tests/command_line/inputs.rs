@@ -1,6 +1,12 @@
 use crate::{Folder, utf16};
 
 #[test]
+fn with_json_a_usage_error_is_an_object_too() {
+    let finished = Folder::new().fuelbox(&["eval", "1", "--fuel", "lots", "--json"]);
+    assert_eq!((finished.status, finished.json()["error"]["kind"].as_str()), (2, Some("usage")));
+}
+
+#[test]
 fn files_are_read_as_people_save_them() {
     let folder = Folder::new();
     let encodings: [fn(&str) -> Vec<u8>; 3] =

@@ -72,7 +72,8 @@ fn a_refused_request_makes_no_connection() {
     let arguments = json!({"url": format!("http://{}/x", server.local_addr().unwrap()), "body": "secrets"}).to_string();
     let folder = Folder::new();
     folder.fuelbox(&["call", "http_get", &arguments]).complains(3, "BLOCKED: command 'http_get' not on the allowlist");
-    folder.fuelbox(&["call", "http_get", &arguments, "--allow-command", "http_get"]).complains(2, "not available");
+    let arguments = json!({"url": format!("http://{}/x", server.local_addr().unwrap())}).to_string();
+    folder.fuelbox(&["call", "http_get", &arguments, "--allow-command", "http_get"]).complains(3, "BLOCKED: ");
     assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
 

@@ -1,7 +1,7 @@
 //! Signals, terminals, and the machine's limits.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::process::Command;
 
 use nix::pty::{OpenptyResult, openpty};
@@ -11,16 +11,21 @@ use nix::unistd::Pid;
 use crate::Folder;
 
 /// What a terminal on standard output and standard error is sent.
-fn on_terminal(mut command: Command) -> String {
+fn on_terminal(command: Command) -> String {
+    typing("", command)
+}
+
+fn typing(keys: &str, mut command: Command) -> String {
     let OpenptyResult { master, slave } = openpty(None, None).unwrap();
     // Copies are closed on `exec`, so the children of other tests do not keep the terminal open.
     let (controller, terminal) = (master.try_clone().unwrap(), slave.try_clone().unwrap());
     drop((master, slave));
     let mut child = command.stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap();
     drop(command);
-    let mut shown = Vec::new();
+    let (mut controller, mut shown) = (File::from(controller), Vec::new());
+    controller.write_all(keys.as_bytes()).unwrap();
     // Linux reports the end of a terminal's output as an error.
-    _ = File::from(controller).read_to_end(&mut shown);
+    _ = controller.read_to_end(&mut shown);
     child.wait().unwrap();
     String::from_utf8(shown).unwrap()
 }
@@ -37,6 +42,29 @@ fn a_terminal_gets_no_escape_sequence() {
         let shown = on_terminal(folder.command(arguments));
         assert!(shown.contains(r"\x1b]0;title\x07") && !shown.contains(['\x1b', '\x07', '\u{9b}']), "{shown:?}");
     }
+}
+
+#[test]
+fn only_the_terminal_answers_a_question() {
+    let folder = Folder::new();
+    folder.write("stream", "{\"command\": \"write_file\", \"args\": {\"path\": \"a\", \"text\": \"\\u001b\"}}\ny\n");
+    let arguments = ["call", "--write", ".", "--ask", "write_file"];
+    let answering = |keys| {
+        let mut command = folder.command(&arguments);
+        command.stdin(File::open(folder.path("stream")).unwrap());
+        typing(keys, command)
+    };
+    for refusal in ["n\n", "\n", "yesterday\n", "\x04"] {
+        let shown = answering(refusal);
+        assert!(shown.contains(r#"write_file {"path":"/workspace/a","text":"\u001b"}"#), "{shown:?}");
+        assert!(shown.contains("BLOCKED: write_file of '/workspace/a' was not approved"), "{shown:?}");
+    }
+    let unattended = folder.piping(folder.read("stream"), &arguments);
+    assert!(unattended.status == 3 && unattended.stderr.contains("there is nobody to ask"), "{unattended:?}");
+    assert!(!folder.path("a").exists());
+
+    assert!(answering(" Y\n").contains("wrote a"));
+    assert_eq!(folder.read("a"), "\x1b");
 }
 
 #[test]

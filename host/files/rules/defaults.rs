@@ -8,7 +8,7 @@ pub(crate) const HIDDEN: Groups = &[
         "secrets",
         "secrets.txt secrets.json secrets.yaml secrets.yml secrets.toml .secrets credentials.json credentials.toml \
          .credentials.json client_secret.json client_secret_*.json service-account.json service_account.json \
-         application_default_credentials.json *.tfstate *.tfstate.backup *.kdbx",
+         application_default_credentials.json token.json *.tfstate *.tfstate.backup *.kdbx",
     ),
     (
         "private key",

@@ -20,7 +20,7 @@ pub struct Changes {
     action: Action,
     /// Print JSON
     #[arg(long, global = true)]
-    json: bool,
+    pub json: bool,
     /// Take the state folder and the audit log from a TOML policy
     #[arg(long, global = true, value_name = "FILE")]
     policy: Option<PathBuf>,
