@@ -23,6 +23,7 @@ pub use bindings::fuelbox::sandbox::profiler::{Event, Phase};
 pub use bindings::fuelbox::sandbox::runs::{
     Batch, Completion, Exception, Expression, Limits, Program, RowFailure, Success,
 };
+pub use bindings::fuelbox::sandbox::tools::{Answer, Failure as ToolFailure, Ticket, Tool};
 
 /// Everything outside the interpreter. Each required method is the WIT import of the same name, documented there.
 pub trait Host {
@@ -50,6 +51,10 @@ pub trait Host {
     fn remove_directory(&self, path: &str) -> Result<(), Failure>;
     fn rename(&self, source: &str, destination: &str) -> Result<(), Failure>;
     fn attempt(&self, what: Forbidden) -> Result<(), Failure>;
+
+    fn available(&self) -> Vec<Tool>;
+    fn start(&self, name: &str, arguments: &[u8]) -> Result<Ticket, ToolFailure>;
+    fn wait(&self, nanoseconds: Option<u64>) -> Option<Answer>;
 
     // The profiler's imports, which mean nothing where there is no fuel.
     fn enter_phase(&self, _phase: Phase) {}

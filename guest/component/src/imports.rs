@@ -1,7 +1,10 @@
 //! The host, as the component's imports reach it.
 
-use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, profiler, system};
-use fuelbox_boundary::{Access, Channel, Entry, Event, Failure, Forbidden, Handle, Host, Limit, Metadata, Phase};
+use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, profiler, system, tools};
+use fuelbox_boundary::{
+    Access, Answer, Channel, Entry, Event, Failure, Forbidden, Handle, Host, Limit, Metadata, Phase, Ticket, Tool,
+    ToolFailure,
+};
 
 pub struct Imports;
 
@@ -39,6 +42,9 @@ impl Host for Imports {
         files::remove_directory(path: &str) -> Result<(), Failure>;
         files::rename(source: &str, destination: &str) -> Result<(), Failure>;
         files::attempt(what: Forbidden) -> Result<(), Failure>;
+        tools::available() -> Vec<Tool>;
+        tools::start(name: &str, arguments: &[u8]) -> Result<Ticket, ToolFailure>;
+        tools::wait(nanoseconds: Option<u64>) -> Option<Answer>;
     }
 
     fn exceed(&self, limit: Limit) -> ! {

@@ -80,7 +80,17 @@ fn failure(exception: &Ref<Exception>, exit_code: Option<i32>) -> Completion {
             .and_then(|traceback| traceback.call_method(name!("_report"), &[exception.to_value()])?.to_str())
             .map_or_else(|_| summary(exception) + "\n", |report| presentable(&report, REPORT_SIZE)),
     };
-    let refusal = exception.detail("refusal").and_then(|refusal| refusal.as_str().map(str::to_owned));
+    let refusal = refusal(exception);
     let kind = exception.as_value().class().name().to_string();
     Completion::Raised(host::Exception { kind, message, traceback, exit_code, refusal })
+}
+
+/// The text of the refusal that this is, or of the first one in a group such as `asyncio.TaskGroup` raises.
+fn refusal(exception: &Ref<Exception>) -> Option<String> {
+    if let Some(refusal) = exception.detail("refusal") {
+        return refusal.as_str().map(str::to_owned);
+    }
+    let members = exception.detail("exceptions")?;
+    let _nested = limits::nest("").map_err(Raised::take).ok()?;
+    members.downcast::<Tuple>()?.iter().find_map(|member| refusal(member.downcast()?))
 }

@@ -7,6 +7,7 @@ mod expression;
 mod program;
 mod rows;
 mod startup;
+mod tools;
 mod values;
 
 pub use expression::evaluate;

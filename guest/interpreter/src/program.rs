@@ -11,7 +11,7 @@ use fuelbox_runtime::process;
 use fuelbox_runtime::types::function::Function;
 use fuelbox_runtime::vm::{Code, profiler};
 
-use crate::{completion, values};
+use crate::{completion, tools, values};
 
 pub fn run(program: Program) -> Completion {
     if program.profiled {
@@ -34,7 +34,8 @@ pub fn run(program: Program) -> Completion {
 }
 
 fn execute(program: &Program) -> PyResult {
-    let globals = main_module(program).globals.clone();
+    let globals = main_module(program)?.globals.clone();
+    tools::abandon_earlier_calls()?;
     process::set_environment(program.environment.clone());
     sys().set_name(
         name!("argv"),
@@ -54,9 +55,9 @@ fn execute(program: &Program) -> PyResult {
 }
 
 /// `__main__`, which the first run makes.
-fn main_module(program: &Program) -> Ref<Module> {
+fn main_module(program: &Program) -> PyResult<Ref<Module>> {
     if let Some(module) = modules().get_name(name!("__main__")).as_ref().and_then(Value::exact::<Module>) {
-        return module.clone();
+        return Ok(module.clone());
     }
     process::set_working_directory(program.working_directory.clone());
     let module = Module::named("__main__");
@@ -69,5 +70,6 @@ fn main_module(program: &Program) -> Ref<Module> {
         sys().set_name(name!("path"), vec![folder.into_value(), "".into_value()].into_value());
     }
     modules().set_name(name!("__main__"), module.to_value());
-    module
+    tools::define(&module)?;
+    Ok(module)
 }

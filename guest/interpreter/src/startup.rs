@@ -29,6 +29,8 @@ pub fn start(host: &'static dyn Host, find: fn(&str) -> Option<(fuelbox_compile:
     // Built in this order, no class needs one that is only partly there.
     fuelbox_runtime::object::OBJECT.get();
     preload(&["builtins", "sys"]);
+    assert!(crate::tools::install().is_ok(), "a module of plain functions can always be made");
+    preload(&["_tools"]);
 }
 
 /// As [`start`], with the compiled library, and with everything warm that most runs need. Makes no call to the host.

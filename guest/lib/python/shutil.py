@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+import _system
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -77,7 +79,7 @@ def copytree(
     ignore_dangling_symlinks: bool = False,
     dirs_exist_ok: bool = False,
 ) -> Any:
-    failures = []
+    failures: list[tuple[str, str, OSError]] = []
 
     def copy_folder(folder: str, target: str) -> None:
         names = os.listdir(folder)
@@ -92,11 +94,15 @@ def copytree(
                 elif not ignore_dangling_symlinks or os.path.exists(old):
                     copy_function(old, new)
             except OSError as problem:
-                failures.append((old, new, str(problem)))
+                failures.append((old, new, problem))
 
     copy_folder(os.fspath(src), os.fspath(dst))
     if failures:
-        raise Error(failures)
+        error = Error([(old, new, str(problem)) for old, new, problem in failures])
+        for _, _, problem in failures:
+            if _system.pass_on_refusal(problem, error):
+                break
+        raise error
     return dst
 
 

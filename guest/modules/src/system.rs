@@ -3,7 +3,7 @@
 use fuelbox_runtime::host::{Forbidden, host};
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::bytes::Bytes;
-use fuelbox_runtime::types::exception::file_error;
+use fuelbox_runtime::types::exception::{Exception, file_error};
 
 pub static SYSTEM: ModuleDef = ModuleDef::new("_system").functions(&[SystemFunctions::TABLE]);
 
@@ -35,6 +35,11 @@ impl SystemFunctions {
             _ => Forbidden::FileAttributes,
         };
         host().attempt(what).map_err(|failure| file_error(failure, &[]))
+    }
+
+    /// Has `error`, if it is not caught, reported as the refusal that `cause` is. Says whether `cause` is one.
+    fn pass_on_refusal(cause: &Ref<Exception>, error: &Ref<Exception>) -> bool {
+        cause.detail("refusal").map(|refusal| error.set_detail("refusal", refusal)).is_some()
     }
 
     fn entropy(count: i64) -> PyResult<Ref<Bytes>> {

@@ -6,7 +6,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use fuelbox_runtime::host::{Access, Channel, Entry, EntryKind, Failure, Forbidden, Handle, Host, Limit, Metadata};
+use fuelbox_runtime::host::{
+    Access, Answer, Channel, Entry, EntryKind, Failure, Forbidden, Handle, Host, Limit, Metadata, Ticket, Tool,
+    ToolFailure,
+};
 
 const BAD_HANDLE: Failure = Failure::Errno(9);
 
@@ -153,5 +156,17 @@ impl Host for System {
 
     fn rename(&self, source: &str, destination: &str) -> Result<(), Failure> {
         fs::rename(source, destination).map_err(failure)
+    }
+
+    fn available(&self) -> Vec<Tool> {
+        Vec::new()
+    }
+
+    fn start(&self, name: &str, _arguments: &[u8]) -> Result<Ticket, ToolFailure> {
+        Err(ToolFailure::Refused(format!("{name} needs the sandbox")))
+    }
+
+    fn wait(&self, _nanoseconds: Option<u64>) -> Option<Answer> {
+        None
     }
 }

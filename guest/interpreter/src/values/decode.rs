@@ -6,6 +6,10 @@ use fuelbox_runtime::types::set::Set;
 
 use super::tag;
 
+pub fn decode(bytes: &[u8]) -> PyResult {
+    Reader(bytes).value()
+}
+
 /// A run's inputs, with their names interned so that the VM can cache where each is.
 pub fn decode_inputs(bytes: &[u8]) -> PyResult<Ref<Dict>> {
     let mut reader = Reader(bytes);

@@ -16,7 +16,7 @@ pub fn encode(value: &Value, max_size: usize) -> Result<Vec<u8>, String> {
 /// Appends the encoding, or leaves `bytes` as they were.
 pub fn encode_onto(bytes: &mut Vec<u8>, value: &Value, max_size: usize) -> Result<(), String> {
     let start = bytes.len();
-    let mut writer = Writer { bytes: std::mem::take(bytes), start, max_size, path: Vec::new() };
+    let mut writer = Writer { bytes: std::mem::take(bytes), start, max_size, subject: "the result", path: Vec::new() };
     let written = writer.value(value);
     *bytes = writer.bytes;
     written.map_err(|fault| {
@@ -28,6 +28,17 @@ pub fn encode_onto(bytes: &mut Vec<u8>, value: &Value, max_size: usize) -> Resul
             }
         }
     })
+}
+
+/// Encodes a tool's arguments. Memory is the only limit on their size here; the host has its own.
+pub fn encode_arguments(tool: &str, arguments: &Value) -> PyResult<Vec<u8>> {
+    let mut writer =
+        Writer { bytes: Vec::new(), start: 0, max_size: usize::MAX, subject: "an argument", path: Vec::new() };
+    match writer.value(arguments) {
+        Ok(()) => Ok(writer.bytes),
+        Err(Fault::Unfit(reason)) => bail!(TypeError, "{tool}(): {reason}"),
+        Err(Fault::Raised(raised)) => Err(raised),
+    }
 }
 
 enum Fault {
@@ -46,14 +57,20 @@ struct Writer {
     /// Where in `bytes` this value begins.
     start: usize,
     max_size: usize,
+    /// What messages call the value.
+    subject: &'static str,
     /// The containers being written.
     path: Vec<u64>,
 }
 
 impl Writer {
+    fn unfit(&self, problem: &str) -> Fault {
+        Fault::Unfit(format!("{} {problem}", self.subject))
+    }
+
     fn put(&mut self, bytes: &[u8]) -> Result<&mut Self, Fault> {
         if bytes.len() > self.max_size - (self.bytes.len() - self.start) {
-            return Err(Fault::Unfit(format!("the result is larger than {} bytes", self.max_size)));
+            return Err(self.unfit(&format!("is larger than {} bytes", self.max_size)));
         }
         self.bytes.extend_from_slice(bytes);
         Ok(self)
@@ -73,7 +90,7 @@ impl Writer {
 
     fn text(&mut self, text: &Str) -> Result<&mut Self, Fault> {
         if text.has_surrogate() {
-            return Err(Fault::Unfit("the result holds a string with a lone surrogate".into()));
+            return Err(self.unfit("holds a string with a lone surrogate"));
         }
         self.blob(text.as_bytes())
     }
@@ -105,9 +122,9 @@ impl Writer {
         } else if let Some(bytes) = value.downcast::<ByteArray>() {
             self.tag(tag::BYTES)?.blob(&bytes.borrow())?;
         } else if self.path.contains(&value.bits()) {
-            return Err(Fault::Unfit("the result is cyclic: it contains itself".into()));
+            return Err(self.unfit("is cyclic: it contains itself"));
         } else if self.path.len() >= MAX_DEPTH {
-            return Err(Fault::Unfit(format!("the result is nested more than {MAX_DEPTH} deep")));
+            return Err(self.unfit(&format!("is nested more than {MAX_DEPTH} deep")));
         } else {
             self.path.push(value.bits());
             self.container(value)?;

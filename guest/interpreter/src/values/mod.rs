@@ -3,8 +3,8 @@
 mod decode;
 mod encode;
 
-pub use decode::{decode_inputs, decode_row, split_rows};
-pub use encode::{encode, encode_onto};
+pub use decode::{decode, decode_inputs, decode_row, split_rows};
+pub use encode::{encode, encode_arguments, encode_onto};
 
 const MAX_DEPTH: usize = 200;
 

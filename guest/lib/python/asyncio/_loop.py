@@ -6,6 +6,8 @@ import time
 from contextvars import copy_context
 from heapq import heappop, heappush
 
+import _tools
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -44,6 +46,7 @@ class AbstractEventLoop:
         self._ready: list[Handle] = []
         self._timers: list[tuple[float, int, TimerHandle]] = []
         self._timers_made = 0
+        self._awaited_calls = 0
         self._stopping = self._closed = self._debug = False
         self._exception_handler: Callable[..., Any] | None = None
         # Dicts serve as ordered sets, so that runs repeat exactly.
@@ -89,26 +92,50 @@ class AbstractEventLoop:
         return Task(coro, loop=self, name=name, context=context)
 
     def run_in_executor(self, executor: Any, func: Callable[..., Any], *args: Any) -> Any:
-        """With no threads to use, the function runs on the loop, and other tasks wait for it."""
+        """A tool runs in the host. With no threads to use, any other function runs on the loop, and tasks wait."""
+        started = _tools.start_if_tool(func, args)
 
         async def call() -> Any:
-            return func(*args)
+            return await self._answer_to(started) if started else func(*args)
 
         return self.create_task(call())
 
-    def _release_timers(self) -> None:
+    async def _answer_to(self, call: _tools.Call) -> Any:
+        if not call.done:
+            answered = self.create_future()
+            call.on_done = lambda: self._closed or answered.done() or answered.set_result(None)
+            self._awaited_calls += 1
+            try:
+                await answered
+            finally:
+                self._awaited_calls -= 1
+                call.forget()
+        return call.result()
+
+    def _take_answers(self, patience: float) -> bool:
+        """Takes every answer that has come, after waiting up to `patience` seconds for one. Says whether one did."""
+        any_came = _tools.receive(patience)
+        while any_came and _tools.receive(0):
+            pass
+        return any_came
+
+    def _gather_events(self) -> None:
+        """Makes ready whatever a timer or a tool's answer wakes, and waits for one if there is nothing else to do."""
         timers = self._timers
         while timers and timers[0][2]._callback is None:
             heappop(timers)
         idle = not self._ready and not self._stopping
-        if idle and (not timers or timers[0][0] == float("inf")):
+        due = timers[0][0] if timers else _tools.FOREVER
+        if idle and due == _tools.FOREVER and not self._awaited_calls:
             raise RuntimeError("deadlock: every task is waiting, and nothing is left that could wake one")
-        if not timers:
-            return
-        now = self.time()
-        if idle and timers[0][0] > now:
-            time.sleep(timers[0][0] - now)
-            now = timers[0][0]
+        now = self.time() if timers else 0.0
+        patience = due - now if idle and due > now else 0
+        if self._awaited_calls:
+            if not self._take_answers(patience) and patience:
+                now = due
+        elif patience:
+            time.sleep(patience)
+            now = due
         while timers and timers[0][0] <= now:
             self._ready.append(heappop(timers)[2])
 
@@ -140,8 +167,8 @@ class AbstractEventLoop:
         _running = self
         try:
             while True:
-                if self._timers or not self._ready:
-                    self._release_timers()
+                if self._timers or self._awaited_calls or not self._ready:
+                    self._gather_events()
                 self._run_ready()
                 if self._stopping:
                     return

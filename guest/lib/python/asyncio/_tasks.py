@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextvars import copy_context
+from functools import partial
 
 from ._futures import CancelledError, Future, cancellation, wake
 from ._loop import get_event_loop, get_running_loop
@@ -175,4 +176,4 @@ async def sleep(delay: float, result: Any = None) -> Any:
 
 
 async def to_thread(func: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    return await get_running_loop().run_in_executor(None, lambda: func(*args, **kwargs))
+    return await get_running_loop().run_in_executor(None, partial(func, *args, **kwargs))

@@ -124,6 +124,13 @@ def isatty(fd: int, /) -> bool:
     return False
 
 
+def _exit(status: int) -> None:
+    """Nothing but a limit ends a run on the spot, so this unwinds as `sys.exit` does."""
+    from operator import index
+
+    raise SystemExit(index(status))
+
+
 def getpid() -> int:
     return 1
 

@@ -126,9 +126,9 @@ class Path(PurePath):
             return file.write(data)
 
     def touch(self, mode: int = 0o666, exist_ok: bool = True) -> None:
-        """A file that exists keeps its time, which cannot be set."""
-        if not (exist_ok and self.exists()):
-            self.open("xb").close()
+        """A file that exists keeps its time, which cannot be set, but must be one that could be written."""
+        if not (exist_ok and self.is_dir()):
+            self.open("ab" if exist_ok else "xb").close()
 
     def mkdir(self, mode: int = 0o777, parents: bool = False, exist_ok: bool = False) -> None:
         if parents:

@@ -1,3 +1,3 @@
-"""URL handling. Only `urllib.parse` exists, as the sandbox has no sockets."""
+"""URL handling. Requests go through the host, as the sandbox has no sockets."""
 
 from __future__ import annotations

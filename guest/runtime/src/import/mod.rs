@@ -11,6 +11,11 @@ use crate::prelude::*;
 use crate::types::function::Function;
 use crate::vm::{Code, current_globals};
 
+/// What programs import when they want to make a request.
+const NETWORK_MODULES: &[&str] = &["aiohttp", "http.client", "httpx", "requests", "socket", "ssl", "urllib3"];
+const HTTP_HINT: &str = " For HTTP, call the builtins http_get(url, headers=None) and \
+    http_request(method, url, headers=None, body=None, json=None), or use urllib.request.";
+
 /// `sys.modules`.
 pub fn modules() -> &'static Ref<Dict> {
     static MODULES: Global<OnceCell<Ref<Dict>>> = Global::new(OnceCell::new());
@@ -81,8 +86,10 @@ fn not_found(name: &str) -> Raised {
     exception.set_detail("name", name);
     exception.set_detail("msg", exception.args().first());
     let available = library_names().join(", ");
-    let note =
-        format!("'{name}' is not available in this sandbox, and nothing can be installed. Available: {available}.");
+    let instead = if NETWORK_MODULES.contains(&name) { HTTP_HINT } else { "" };
+    let note = format!(
+        "'{name}' is not available in this sandbox, and nothing can be installed.{instead} Available: {available}."
+    );
     exception.as_value().set_own_attr(name!("__notes__"), vec![note.into_value()].into_value());
     raised
 }

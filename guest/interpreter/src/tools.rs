@@ -1,0 +1,80 @@
+//! `_host_tools`: the host's `tools` interface, of which the library's `_tools` makes Python functions.
+
+use std::cell::Cell;
+
+use fuelbox_runtime::host::{ToolFailure, host};
+use fuelbox_runtime::import::{import, modules};
+use fuelbox_runtime::prelude::*;
+use fuelbox_runtime::types::exception::Exception;
+
+use crate::values;
+
+const PERMISSION_DENIED: i64 = 13;
+
+static HOST_TOOLS: ModuleDef = ModuleDef::new("_host_tools").functions(&[ToolFunctions::TABLE]);
+
+/// How many of this run's tickets have had no answer.
+static UNANSWERED: Global<Cell<u64>> = Global::new(Cell::new(0));
+
+/// The module is here, rather than with the other native ones, because it needs the encoding of values.
+pub fn install() -> PyResult<()> {
+    modules().set_name(Name::new(HOST_TOOLS.name), Module::from_definition(&HOST_TOOLS)?.into());
+    Ok(())
+}
+
+/// Gives each of the host's tools its name.
+pub fn define(main: &Ref<Module>) -> PyResult<()> {
+    for tool in host().available() {
+        let parameters = Tuple::new(tool.parameters.into_iter().map(IntoValue::into_value).collect::<Vec<_>>());
+        let described = tuple![main, tool.name, tool.description, parameters, tool.awaited].to_vec()?;
+        import("_tools")?.call_method(name!("define"), &described)?;
+    }
+    Ok(())
+}
+
+/// Tickets end with their run, so whatever still waits for one is told.
+pub fn abandon_earlier_calls() -> PyResult<()> {
+    if UNANSWERED.get() > 0 {
+        UNANSWERED.set(0);
+        import("_tools")?.call_method(name!("abandon_calls"), &[])?;
+    }
+    Ok(())
+}
+
+fn raise(failure: ToolFailure) -> Raised {
+    let of_library = |class: Name, message: &str| match import("_tools").and_then(|tools| tools.get_attr(class)) {
+        Ok(class) => Raised::of_class(&class, message),
+        Err(raised) => raised,
+    };
+    match failure {
+        ToolFailure::Refused(reason) => {
+            let exception = Exception::of(Exc::PermissionError.get(), Tuple::new([reason.as_str().into_value()]));
+            exception.set_detail("errno", PERMISSION_DENIED);
+            exception.set_detail("refusal", reason);
+            Raised::new(exception)
+        }
+        ToolFailure::Invalid(message) => error!(TypeError, "{message}"),
+        ToolFailure::Failed(message) => of_library(name!("ToolError"), &message),
+        ToolFailure::TimedOut(message) => of_library(name!("TimedOut"), &message),
+    }
+}
+
+#[natives]
+impl ToolFunctions {
+    fn start(name: &str, arguments: &Value) -> PyResult<u64> {
+        let ticket = host().start(name, &values::encode_arguments(name, arguments)?).map_err(raise)?;
+        UNANSWERED.set(UNANSWERED.get() + 1);
+        Ok(ticket)
+    }
+
+    /// A ticket, its value and its exception, or `None`. A wait too long to count in nanoseconds has no limit.
+    fn wait(seconds: f64) -> Option<Value> {
+        let nanoseconds = (seconds * 1e9).ceil();
+        let answer = host().wait((nanoseconds < i64::MAX as f64).then_some(nanoseconds as u64))?;
+        UNANSWERED.set(UNANSWERED.get().saturating_sub(1));
+        Some(match answer.outcome.map_err(raise).and_then(|bytes| values::decode(&bytes)) {
+            Ok(value) => tuple![answer.ticket, value, ()],
+            Err(raised) => tuple![answer.ticket, (), raised.take()],
+        })
+    }
+}

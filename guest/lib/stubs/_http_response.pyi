@@ -1,0 +1,2 @@
+from python._http_response import Response as Response
+from python._http_response import charset_of as charset_of

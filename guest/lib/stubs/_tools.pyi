@@ -1,0 +1,8 @@
+from python._tools import FOREVER as FOREVER
+from python._tools import Call as Call
+from python._tools import TimedOut as TimedOut
+from python._tools import ToolError as ToolError
+from python._tools import receive as receive
+from python._tools import start_get as start_get
+from python._tools import start_if_tool as start_if_tool
+from python._tools import start_request as start_request
