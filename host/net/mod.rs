@@ -1,6 +1,10 @@
 //! The HTTP commands, made by the host.
 
+mod client;
+
 use serde::{Deserialize, Serialize};
+
+pub(crate) use client::client_builder;
 
 use crate::audit::RunLog;
 use crate::tools::{CallFailure, Secrets};
