@@ -1,7 +1,10 @@
 //! Code, and what it is given.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
+use crate::tools::Context;
 use crate::{Approver, Cancellation, Key, Value};
 
 /// One of the two output streams.
@@ -35,6 +38,7 @@ pub struct Request {
     pub(crate) cancellation: Option<Cancellation>,
     pub(crate) key: Option<Key>,
     pub(crate) approver: Option<Approver>,
+    pub(crate) context: Context,
 }
 
 impl Request {
@@ -50,6 +54,7 @@ impl Request {
             cancellation: None,
             key: None,
             approver: None,
+            context: None,
         }
     }
 
@@ -104,6 +109,23 @@ impl Request {
     /// Has this run's questions go to `approver`, in place of the sandbox's.
     pub fn approver(mut self, approver: Approver) -> Self {
         self.approver = Some(approver);
+        self
+    }
+
+    /// Gives this run's tools something that code cannot see or choose, such as the user on whose behalf it runs.
+    ///
+    /// ```
+    /// use fuelbox::{Policy, Request, Sandbox, Tool};
+    ///
+    /// struct User(&'static str);
+    ///
+    /// let whoami = Tool::new("whoami", "{}", |call| Ok(call.context::<User>().map(|user| user.0).into()))?;
+    /// let sandbox = Sandbox::builder(Policy::default()).tool(whoami).build()?;
+    /// assert_eq!(sandbox.run(Request::new("whoami()").context(User("ada")))?.value, Some("ada".into()));
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn context(mut self, context: impl Any + Send + Sync) -> Self {
+        self.context = Some(Arc::new(context));
         self
     }
 

@@ -1,5 +1,9 @@
 //! A command as it is asked for, and its arguments checked.
 
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::tools::Context;
 use crate::{Approver, Cancellation, Error, Key, Value, text};
 
 /// A command and its arguments.
@@ -29,6 +33,7 @@ pub struct Call {
     pub(super) arguments: Value,
     pub(super) approver: Option<Approver>,
     pub(super) cancellation: Option<Cancellation>,
+    pub(super) context: Context,
     pub(super) key: Option<Key>,
 }
 
@@ -59,7 +64,7 @@ impl<'a> Command<'a> {
 impl Call {
     /// Any command by name, as a model asks for it. `arguments` is a dict.
     pub fn new(command: impl Into<String>, arguments: Value) -> Self {
-        Self { name: command.into(), arguments, approver: None, cancellation: None, key: None }
+        Self { name: command.into(), arguments, approver: None, cancellation: None, context: None, key: None }
     }
 
     /// Reads a text file, in any encoding that [`decode_text`](crate::decode_text) takes.
@@ -86,6 +91,12 @@ impl Call {
     /// Has this command's question go to `approver`, in place of the sandbox's.
     pub fn approver(mut self, approver: Approver) -> Self {
         self.approver = Some(approver);
+        self
+    }
+
+    /// Gives the tool something besides its arguments: see [`Request::context`](crate::Request::context).
+    pub fn context(mut self, context: impl Any + Send + Sync) -> Self {
+        self.context = Some(Arc::new(context));
         self
     }
 

@@ -122,6 +122,7 @@ pub(crate) async fn execute(sandbox: &Sandbox, call: Call, history: &mut History
     let mut underway = Underway { run: None, history };
     let run = underway.run.insert(Run::begin(sandbox, underway.history, true, call.cancellation.clone()));
     run.prefer_approver(call.approver.clone());
+    run.context = call.context.clone();
     let ending = async {
         let settled = run.announce(sandbox, Task::Command(&call.name), key.as_ref()).await?;
         if let (None, Plan::Tool { encoded, .. }) = (&settled, &plan) {

@@ -32,15 +32,27 @@ impl Policy {
         let parsed = text::decode_text(&bytes).and_then(|text| Self::from_toml(&text));
         let mut policy = parsed.map_err(|error| failed(&error))?;
         let origin = path::absolute(path).map_err(|error| failed(&error))?;
-        let folder = origin.parent().unwrap_or(&origin);
-        policy.files.relative_to(folder);
-        policy.http.relative_to(folder);
-        policy.servers.values_mut().for_each(|server| server.relative_to(folder));
-        for path in [&mut policy.state, &mut policy.audit, &mut policy.isolation.worker].into_iter().flatten() {
-            *path = folder.join(&*path);
-        }
+        policy.relative_to(origin.parent().unwrap_or(&origin));
         policy.origin = Some(origin);
         Ok(policy)
+    }
+
+    /// Takes its relative paths from `folder`, in place of the working directory.
+    ///
+    /// ```
+    /// let mut policy = fuelbox::Policy::from_toml("audit = 'audit.jsonl'")?;
+    /// policy.relative_to("/var/log");
+    /// assert_eq!(policy.audit, Some("/var/log/audit.jsonl".into()));
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn relative_to(&mut self, folder: impl AsRef<Path>) {
+        let folder = folder.as_ref();
+        self.files.relative_to(folder);
+        self.http.relative_to(folder);
+        self.servers.values_mut().for_each(|server| server.relative_to(folder));
+        for path in [&mut self.state, &mut self.audit, &mut self.isolation.worker].into_iter().flatten() {
+            *path = folder.join(&*path);
+        }
     }
 
     /// Parses the text of a policy file. Its paths are relative to the working directory.

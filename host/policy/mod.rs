@@ -72,9 +72,9 @@ pub struct Policy {
     pub servers: BTreeMap<String, Server>,
     /// Whether the kernel confines the interpreter as well.
     pub isolation: Isolation,
-    /// The file that this was loaded from, which no mount may reach.
+    /// The file that this was loaded from, which no mount may reach. It is no key, and is not serialised.
     #[serde(skip)]
-    pub(crate) origin: Option<PathBuf>,
+    pub origin: Option<PathBuf>,
 }
 
 impl Default for Policy {

@@ -41,7 +41,7 @@ pub(crate) async fn execute(
     let in_session = history.scope == Scope::Session;
     let (stdin, source_length) = (mem::take(&mut request.stdin), request.source.len() as u64);
     let (sink, cancellation) = (request.on_output.take(), request.cancellation.take());
-    let (key, approver) = (request.key.take(), request.approver.take());
+    let (key, approver, context) = (request.key.take(), request.approver.take(), request.context.take());
     if in_session && key.is_some() {
         return Err(Error::input("keys are for one-shot runs and commands, not for the runs of a session"));
     }
@@ -62,6 +62,7 @@ pub(crate) async fn execute(
 
     let mut run = Run::begin(sandbox, history, profile == Profile::Program, loading.cancellation);
     run.prefer_approver(approver);
+    run.context = context;
     let stdin_length = stdin.len();
     run.console = Console::new(stdin, sink);
     run.profiler = history.profiler.take();

@@ -20,6 +20,7 @@ pub(crate) use stop::{Limit, Stop};
 
 use crate::cost::Profiler;
 use crate::files::{Carried, Failure, Transaction};
+use crate::tools::Context;
 use crate::{Approver, Cancellation, Error, Outcome, Problem, Sandbox, Status, Usage};
 use account::Account;
 use calls::{Calls, NO_TOOLS_IN_EXPRESSIONS, Tally};
@@ -54,6 +55,7 @@ pub(crate) struct Run {
     pub console: Console,
     pub system: System,
     pub profiler: Option<Box<Profiler>>,
+    pub context: Context,
     sandbox: Sandbox,
     approver: Option<Approver>,
     calls: Calls,
@@ -75,6 +77,7 @@ impl Run {
             console: Console::default(),
             system,
             profiler: None,
+            context: None,
             sandbox: sandbox.clone(),
             approver: sandbox.approver().cloned(),
             calls: Calls::new(history.calls.clone()),

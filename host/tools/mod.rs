@@ -18,6 +18,7 @@ pub(crate) use failure::CallFailure;
 use limits::RecentCalls;
 pub use limits::{Rate, ToolLimits};
 pub(crate) use secrets::{MASK, Secrets};
+pub(crate) use tool::Context;
 pub use tool::{Tool, ToolCall, ToolError};
 
 use crate::audit::RunLog;

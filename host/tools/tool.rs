@@ -1,5 +1,6 @@
 //! A tool as the embedder writes it.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Index;
 use std::sync::Arc;
@@ -10,6 +11,9 @@ use crate::waiting::{self, Boxed};
 use crate::{Cancellation, Error, Value, approval, commands, text};
 
 const LONGEST_NAME: usize = 128;
+
+/// What the embedder attached to a run, for its tools.
+pub(crate) type Context = Option<Arc<dyn Any + Send + Sync>>;
 
 type Handler = Arc<dyn Fn(ToolCall) -> Boxed<Option<Result<Value, ToolError>>> + Send + Sync>;
 
@@ -150,6 +154,14 @@ pub struct ToolCall {
     pub idempotency_key: String,
     /// Cancelled once nobody waits for the result, so that a slow tool can give up.
     pub cancellation: Cancellation,
+    pub(crate) context: Context,
+}
+
+impl ToolCall {
+    /// What [`Request::context`](crate::Request::context) gave the run, if it is a `T`.
+    pub fn context<T: Any>(&self) -> Option<&T> {
+        self.context.as_ref()?.downcast_ref()
+    }
 }
 
 impl Index<&str> for ToolCall {

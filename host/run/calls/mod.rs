@@ -150,7 +150,8 @@ impl Run {
                     self.account.claim().map_or(Ok(()), |claim| claim.begin_call(&key)).map_err(Stop::Fault)?;
                     self.calls.effects.push(effect(EffectStatus::Unknown));
                 }
-                let given = ToolCall { arguments, idempotency_key: key, cancellation: Cancellation::new() };
+                let (cancellation, context) = (Cancellation::new(), self.context.clone());
+                let given = ToolCall { arguments, idempotency_key: key, cancellation, context };
                 let flight = Flight::launch(ticket, index, call, given, self.account.run_log().cloned());
                 self.calls.in_flight.push(flight.map_err(Stop::from)?);
             }
