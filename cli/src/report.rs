@@ -75,7 +75,7 @@ pub fn paths(changes: &[Change]) -> String {
     first_few(&Vec::from_iter(changes.iter().map(|change| visible(&change.path))))
 }
 
-fn first_few(items: &[String]) -> String {
+pub fn first_few(items: &[String]) -> String {
     const MOST: usize = 5;
     let mut text = items[..items.len().min(MOST)].join(", ");
     if items.len() > MOST {
