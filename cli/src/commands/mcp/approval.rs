@@ -1,0 +1,179 @@
+//! Putting a run's questions to the client's user.
+//!
+//! Before protocol 2026-07-28 the server sends a request of its own. Since then it ends the call with the question,
+//! and the client calls again with the answer. The run stays parked here meanwhile, so nothing runs twice, and all
+//! that the client holds is a random name for it.
+
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
+    ElicitationAction, ElicitationSchema, InputRequest, InputRequiredResult, ServerRequest,
+};
+use rmcp::service::PeerRequestOptions;
+use rmcp::{ErrorData, Peer, RoleServer};
+
+use super::job::{Asked, Event, Job};
+use super::reply::Reply;
+use super::sessions::{Seat, Sessions, Subject, is_same_secret};
+use super::{lock, random_handle};
+
+/// The key of the one input request, and of the one field in its form.
+const APPROVE: &str = "approve";
+
+/// A question cannot be cut, since what is approved must have been shown.
+const LONGEST_QUESTION: usize = 256 << 10;
+
+/// A client need not say that it has given up a call. So once this part of the timeout has passed, a parked call
+/// gives way to one that waits for its session.
+const PATIENCE_DIVISOR: u32 = 20;
+
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+const CANNOT_ASK: &str = "this client does not support elicitation, so nothing can be approved";
+const TOO_LONG: &str = "a question of more than 256 KiB cannot be shown for approval; do it in smaller parts";
+const UNANSWERED: &str = "the request for approval was not answered in time, so the call was cancelled";
+const DISPLACED: &str = "the request for approval was still open when a later call needed the session, so the call \
+                         was cancelled";
+
+/// How the client of one request can be asked.
+pub enum Way {
+    None,
+    Request(Peer<RoleServer>),
+    Retry,
+}
+
+/// A call whose question is with the client.
+pub struct Parked {
+    state: String,
+    call: CallToolRequestParams,
+    job: Job,
+    asked: Asked,
+}
+
+/// One request's part in a call.
+pub struct Leg {
+    pub seat: Arc<Seat>,
+    pub call: CallToolRequestParams,
+    pub way: Way,
+    pub timeout: Duration,
+}
+
+impl Leg {
+    /// Follows `job` until it ends or is parked.
+    pub async fn follow(self, mut job: Job) -> CallToolResponse {
+        loop {
+            let asked = match job.next().await {
+                Event::Ended(reply) => return reply.into(),
+                Event::Asked(asked) => asked,
+            };
+            let Some(form) = form(&asked) else {
+                job.refuse(asked, TOO_LONG);
+                continue;
+            };
+            match &self.way {
+                Way::None => job.refuse(asked, CANNOT_ASK),
+                Way::Retry => return self.park(job, asked, form),
+                Way::Request(peer) => match tokio::time::timeout(self.timeout, elicit(peer, form)).await {
+                    Ok(approved) => _ = asked.answer.send(approved),
+                    Err(_) => job.cancel(UNANSWERED),
+                },
+            }
+        }
+    }
+
+    /// Gives a parked call the answer that this request brings.
+    pub async fn resume(self, Parked { job, asked, .. }: Parked) -> CallToolResponse {
+        let response = self.call.input_responses.as_ref().and_then(|responses| responses.get(APPROVE));
+        match (response, form(&asked)) {
+            // Its outcome still tells what it had done.
+            _ if job.is_cancelled() => {}
+            (Some(response), _) => {
+                _ = asked.answer.send(serde_json::from_value(response.clone()).is_ok_and(|result| approves(&result)));
+            }
+            (None, Some(form)) if matches!(self.way, Way::Retry) => return self.park(job, asked, form),
+            (None, _) => _ = asked.answer.send(false),
+        }
+        self.follow(job).await
+    }
+
+    fn park(self, job: Job, asked: Asked, form: ElicitRequest) -> CallToolResponse {
+        let state = match random_handle() {
+            Ok(state) => state,
+            Err(error) => return Reply::fault(error).into(),
+        };
+        *lock(&self.seat.parked) = Some(Parked { state: state.clone(), call: self.call, job, asked });
+        tokio::spawn(lapse(Arc::downgrade(&self.seat), state.clone(), self.timeout));
+        InputRequiredResult::new(Some([(APPROVE.into(), InputRequest::Elicitation(form))].into()), Some(state)).into()
+    }
+}
+
+/// Takes the parked call that `call` repeats, which uses up its state. A wrong call leaves it parked.
+pub fn redeem(
+    sessions: &Sessions,
+    subject: &Subject,
+    call: &CallToolRequestParams,
+) -> Result<(Arc<Seat>, Parked), ErrorData> {
+    let is_repeated = |parked: &Parked| {
+        call.request_state.as_ref().is_some_and(|state| is_same_secret(&parked.state, state))
+            && (&parked.call.name, &parked.call.arguments) == (&call.name, &call.arguments)
+    };
+    let seat = sessions.find(subject, |seat| lock(&seat.parked).as_ref().is_some_and(is_repeated));
+    let parked = seat.as_ref().and_then(|seat| lock(&seat.parked).take_if(|parked| is_repeated(parked)));
+    let reason = "requestState is unknown, used, expired, or of another call; this request approved and ran nothing";
+    seat.zip(parked).ok_or_else(|| ErrorData::invalid_params(reason, None))
+}
+
+/// Cancels the call that is parked under `state`, if it stays so for too long.
+async fn lapse(seat: Weak<Seat>, state: String, timeout: Duration) {
+    let since = Instant::now();
+    loop {
+        tokio::time::sleep(CHECK_INTERVAL).await;
+        let Some(seat) = seat.upgrade() else { return };
+        let mut parked = lock(&seat.parked);
+        let Some(parked) = parked.as_mut().filter(|parked| parked.state == state) else { return };
+        if since.elapsed() >= timeout {
+            return parked.job.cancel(UNANSWERED);
+        }
+        if since.elapsed() >= timeout / PATIENCE_DIVISOR && seat.is_wanted() {
+            return parked.job.cancel(DISPLACED);
+        }
+    }
+}
+
+/// `None` if the question is too long.
+fn form(Asked { question, .. }: &Asked) -> Option<ElicitRequest> {
+    let message = format!("Code in the fuelbox sandbox needs approval for\n\n{question}");
+    // A field to set, because some clients accept an empty form without showing it.
+    let schema = ElicitationSchema::builder().required_bool_with(APPROVE, |field| field.title("Allow it"));
+    (message.len() <= LONGEST_QUESTION).then(|| {
+        let requested_schema = schema.build_unchecked();
+        ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
+    })
+}
+
+fn approves(result: &ElicitResult) -> bool {
+    result.action == ElicitationAction::Accept && result.content.as_ref().is_some_and(|form| form[APPROVE] == true)
+}
+
+async fn elicit(peer: &Peer<RoleServer>, form: ElicitRequest) -> bool {
+    let request = peer.send_cancellable_request(ServerRequest::ElicitRequest(form), PeerRequestOptions::no_options());
+    let Ok(request) = request.await else { return false };
+    let mut open = OpenQuestion(Some(request));
+    let Some(request) = &mut open.0 else { return false };
+    let response = (&mut request.rx).await;
+    open.0 = None;
+    matches!(response, Ok(Ok(ClientResult::ElicitResult(result))) if approves(&result))
+}
+
+/// Withdraws the question if it is dropped, so that the user is not left with a form that does nothing.
+struct OpenQuestion(Option<rmcp::service::RequestHandle<RoleServer>>);
+
+impl Drop for OpenQuestion {
+    fn drop(&mut self) {
+        if let (Some(request), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current()) {
+            runtime.spawn(request.cancel(Some("the call was cancelled".into())));
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The list of tools: their schemas and annotations.
+
+use std::sync::{Arc, LazyLock};
+
+use fuelbox::{MountMode, Permission, Policy, Sandbox, SandboxBuilder};
+use rmcp::ErrorData;
+use rmcp::model::{Tool, ToolAnnotations, object};
+use serde_json::{Value as Json, json};
+
+use super::description::Facts;
+use super::task::{EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
+use crate::options::Options;
+use crate::terminal;
+
+type Modules = LazyLock<Option<String>, Box<dyn FnOnce() -> Option<String> + Send>>;
+
+pub struct Catalog {
+    sandbox: Sandbox,
+    shown: usize,
+    modules: Arc<Modules>,
+}
+
+impl Catalog {
+    pub fn new(sandbox: &Sandbox, options: &Options, shown: usize) -> Self {
+        // A sandbox of its own, so that this is in no audit log and under no limit that is meant for the model.
+        let mut policy = Policy::default();
+        (policy.state, policy.isolation) = (sandbox.policy().state.clone(), sandbox.policy().isolation.clone());
+        let builder = options.builder_for(policy);
+        Self { sandbox: sandbox.clone(), shown, modules: Arc::new(LazyLock::new(Box::new(|| modules(builder)))) }
+    }
+
+    /// Loads the interpreter in the background. The first time on a machine that compiles it, which takes longer
+    /// than some clients wait for a handshake.
+    pub fn prepare(&self) -> tokio::task::JoinHandle<Option<String>> {
+        let modules = Arc::clone(&self.modules);
+        tokio::task::spawn_blocking(move || Option::clone(&modules))
+    }
+
+    pub async fn tools(&self, takes_handle: bool) -> Result<Vec<Tool>, ErrorData> {
+        let failed = || ErrorData::internal_error("the interpreter does not start; standard error says why", None);
+        let modules = self.prepare().await.ok().flatten().ok_or_else(failed)?;
+        let (policy, mounts, stubs) = (self.sandbox.policy(), self.sandbox.mounts(), self.sandbox.tool_stubs());
+        let facts =
+            Facts { policy, mounts: &mounts, stubs: &stubs, modules: &modules, shown: self.shown, takes_handle };
+
+        let allows = |command| policy.permission(command) != Permission::Deny;
+        let writes = mounts.iter().any(|mount| mount.mode == MountMode::Write);
+        let reaches_out = !stubs.is_empty();
+        let reading = || ToolAnnotations::new().read_only(true).open_world(false);
+        let changing = |destructive| ToolAnnotations::new().read_only(false).destructive(destructive);
+        let running = changing(reaches_out || (writes && (allows(WRITE_FILE) || allows("delete_file"))));
+
+        let text = |description| json!({ "type": "string", "description": description });
+        let path = text("Absolute, or relative to the working directory");
+        let tools = [
+            Entry {
+                name: RUN_PYTHON,
+                title: "Run Python",
+                description: facts.run_python(),
+                annotations: running.idempotent(false).open_world(reaches_out),
+                required: json!({ "code": text("The program") }),
+                optional: json!({
+                    "reset": { "type": "boolean", "description": "Forget all variables and imports first. Files stay" },
+                }),
+                results: &["value", "value_error", "repr", "stdout", "stderr", "usage", "changes", "effects"],
+            },
+            Entry {
+                name: EVALUATE,
+                title: "Evaluate an expression",
+                description: facts.evaluate(),
+                annotations: reading(),
+                required: json!({ "expression": text("One Python expression") }),
+                optional: json!({ "inputs": { "type": "object", "description": "Its variables, by name" } }),
+                results: &["value", "value_error", "repr", "usage"],
+            },
+            Entry {
+                name: READ_FILE,
+                title: "Read a file",
+                description: facts.read_file(),
+                annotations: reading(),
+                required: json!({ "path": path }),
+                optional: json!({}),
+                results: &["value", "usage"],
+            },
+            Entry {
+                name: WRITE_FILE,
+                title: "Write a file",
+                description: facts.write_file(),
+                annotations: changing(writes).idempotent(true).open_world(false),
+                required: json!({ "path": path, "text": text("The whole new content") }),
+                optional: json!({}),
+                results: &["value", "usage", "changes"],
+            },
+            Entry {
+                name: PENDING_DIFF,
+                title: "Show the pending changes",
+                description: facts.pending_diff(),
+                annotations: reading(),
+                required: json!({}),
+                optional: json!({}),
+                results: &["diff", "change_set", "pending"],
+            },
+        ];
+        let is_offered = |entry: &Entry| ![READ_FILE, WRITE_FILE].contains(&entry.name) || allows(entry.name);
+        Ok(tools.into_iter().filter(is_offered).map(|entry| entry.into_tool(takes_handle)).collect())
+    }
+}
+
+fn modules(builder: SandboxBuilder) -> Option<String> {
+    let code = "import sys\n' '.join(sorted(name for name in sys.stdlib_module_names if name[0] != '_'))";
+    let problem = match builder.build().and_then(|sandbox| sandbox.run(code)) {
+        Ok(outcome) => match outcome.error {
+            None => return outcome.value?.as_str().map(String::from),
+            Some(problem) => problem.message,
+        },
+        Err(error) => error.to_string(),
+    };
+    terminal::error_line(&format!("fuelbox: error: the interpreter does not start: {problem}"));
+    None
+}
+
+struct Entry {
+    name: &'static str,
+    title: &'static str,
+    description: String,
+    annotations: ToolAnnotations,
+    required: Json,
+    optional: Json,
+    /// Its keys of `results.json`, besides those of every result.
+    results: &'static [&'static str],
+}
+
+impl Entry {
+    fn into_tool(mut self, takes_handle: bool) -> Tool {
+        let takes_handle = takes_handle && self.name != EVALUATE;
+        let handle = |description| json!({ "type": "string", "description": description });
+        match self.name {
+            _ if !takes_handle => {}
+            PENDING_DIFF => self.required[SESSION] = handle("The `session` of the calls that made the changes"),
+            _ => self.optional[SESSION] = handle("The `session` of an earlier result. Without it, a new one starts"),
+        }
+        let (required, mut properties) = (object(self.required), object(self.optional));
+        let names = Vec::from_iter(required.keys().cloned());
+        properties.extend(required);
+        let input =
+            json!({ "type": "object", "properties": properties, "required": names, "additionalProperties": false });
+
+        let always = ["status", "truncated", "notes"];
+        let mut results = object(serde_json::from_str(include_str!("results.json")).unwrap_or_default());
+        results.retain(|key, _| {
+            let key = key.as_str();
+            always.contains(&key) || self.results.contains(&key) || key == "error" || (key == SESSION && takes_handle)
+        });
+        let output = json!({ "type": "object", "properties": results, "required": always });
+        Tool::new(self.name, self.description, object(input))
+            .with_title(self.title)
+            .with_raw_output_schema(Arc::new(object(output)))
+            .with_annotations(self.annotations)
+    }
+}

@@ -1,0 +1,165 @@
+//! The issuer's public keys, kept fresh as it rotates them.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use fuelbox::{Mount, MountMode};
+use jsonwebtoken::jwk::{AlgorithmParameters, EllipticCurve, Jwk, KeyOperations, PublicKeyUse};
+use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Header};
+use serde::Deserialize;
+use url::Url;
+
+use crate::commands::mcp::lock;
+use crate::{report, terminal};
+
+/// So long a withdrawn key still passes.
+const REFRESH_INTERVAL: Duration = Duration::from_secs(60);
+
+/// An unknown key prompts a refresh, but anyone can send one.
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
+
+/// So long the keys outlast an outage of their source.
+const OLDEST: Duration = Duration::from_secs(3600);
+
+const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
+const LARGEST_SET: usize = 1 << 20;
+
+/// In base64: a modulus of 2,048 bits, and an Ed25519 key.
+const SHORTEST_MODULUS: usize = 342;
+const ED25519_KEY: usize = 43;
+
+pub enum Source {
+    File(PathBuf),
+    Url(Url),
+}
+
+pub struct Keys {
+    source: Source,
+    mounts: Vec<Mount>,
+    /// With the time at which they were read.
+    current: Mutex<(Vec<Key>, Instant)>,
+    last_attempt: tokio::sync::Mutex<Instant>,
+}
+
+struct Key {
+    id: Option<String>,
+    algorithms: Vec<Algorithm>,
+    key: DecodingKey,
+}
+
+impl Keys {
+    pub async fn open(source: Source, mounts: Vec<Mount>) -> Result<Arc<Self>> {
+        let keys = source.load(&mounts).await?;
+        ensure!(!keys.is_empty(), "it has no signing key of RSA (2,048 bits or more), P-256, P-384 or Ed25519");
+        let now = Instant::now();
+        let keys = Arc::new(Self { source, mounts, current: (keys, now).into(), last_attempt: now.into() });
+        let shared = Arc::clone(&keys);
+        tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(REFRESH_INTERVAL).await;
+                shared.refresh().await;
+            }
+        });
+        Ok(keys)
+    }
+
+    /// The keys that may have signed a token. Of its header only `kid` and `alg` count, never a key or URL in it.
+    /// `None` if the keys are too old to trust.
+    pub async fn fitting(self: &Arc<Self>, header: &Header) -> Option<Vec<DecodingKey>> {
+        let fits = |key: &&Key| key.algorithms.contains(&header.alg) && (header.kid.is_none() || header.kid == key.id);
+        let known = || {
+            let (keys, read) = &*lock(&self.current);
+            (read.elapsed() < OLDEST).then(|| Vec::from_iter(keys.iter().filter(fits).map(|key| key.key.clone())))
+        };
+        if known().is_none_or(|keys| keys.is_empty()) {
+            // In a task, so that a client which hangs up does not waste the attempt.
+            let shared = Arc::clone(self);
+            _ = tokio::spawn(async move { shared.refresh().await }).await;
+        }
+        known()
+    }
+
+    async fn refresh(&self) {
+        let mut last_attempt = self.last_attempt.lock().await;
+        if last_attempt.elapsed() < SHORTEST_INTERVAL {
+            return;
+        }
+        match self.source.load(&self.mounts).await {
+            Ok(keys) => *lock(&self.current) = (keys, Instant::now()),
+            Err(error) => terminal::error_line(&report::visible(&format!("fuelbox: warning: --jwks: {error:#}"))),
+        }
+        *last_attempt = Instant::now();
+    }
+}
+
+/// Whether code can replace the file, or a link on the way to it.
+fn is_writable(path: &Path, mounts: &[Mount]) -> bool {
+    let path = std::path::absolute(path).unwrap_or(path.into());
+    let writable = || mounts.iter().filter(|mount| mount.mode != MountMode::Read);
+    let mut places = path.ancestors().filter_map(|place| place.canonicalize().ok());
+    places.any(|place| writable().any(|mount| place.starts_with(&mount.path)))
+}
+
+impl Source {
+    /// Keys of other kinds are passed over, as RFC 7517 asks.
+    async fn load(&self, mounts: &[Mount]) -> Result<Vec<Key>> {
+        #[derive(Deserialize)]
+        struct Set {
+            keys: Vec<serde_json::Value>,
+        }
+        let bytes = match self {
+            Self::Url(url) => fetch(url).await?,
+            Self::File(path) => {
+                // Each time, since a link may lead elsewhere by now.
+                ensure!(!is_writable(path, mounts), "{} is in a mount, where code could add a key", path.display());
+                let mut bytes = Vec::new();
+                let file = std::fs::File::open(path);
+                let read = file.and_then(|file| file.take(LARGEST_SET as u64 + 1).read_to_end(&mut bytes));
+                read.with_context(|| format!("cannot read {}", path.display()))?;
+                bytes
+            }
+        };
+        ensure!(bytes.len() <= LARGEST_SET, "it is larger than 1 MiB");
+        let Set { keys } = serde_json::from_slice(&bytes).context("it is not a JSON Web Key Set")?;
+        Ok(keys.into_iter().filter_map(|key| Key::new(serde_json::from_value(key).ok()?)).collect())
+    }
+}
+
+/// Stops once it has more than the largest set.
+async fn fetch(url: &Url) -> Result<Vec<u8>> {
+    _ = rustls::crypto::ring::default_provider().install_default();
+    let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+    // Plain HTTP must work on a system without roots.
+    let client = if url.scheme() == "http" { client.tls_certs_only([]) } else { client };
+    let mut response = client.timeout(FETCH_TIMEOUT).build()?.get(url.clone()).send().await?;
+    ensure!(response.status().is_success(), "{url} answered {}", response.status());
+    let mut bytes = Vec::new();
+    while bytes.len() <= LARGEST_SET
+        && let Some(chunk) = response.chunk().await?
+    {
+        bytes.extend(chunk);
+    }
+    Ok(bytes)
+}
+
+impl Key {
+    fn new(jwk: Jwk) -> Option<Self> {
+        let possible = match &jwk.algorithm {
+            AlgorithmParameters::RSA(key) if key.n.len() >= SHORTEST_MODULUS => AlgorithmFamily::Rsa.algorithms(),
+            AlgorithmParameters::EllipticCurve(key) if key.curve == EllipticCurve::P256 => &[Algorithm::ES256],
+            AlgorithmParameters::EllipticCurve(key) if key.curve == EllipticCurve::P384 => &[Algorithm::ES384],
+            AlgorithmParameters::OctetKeyPair(key) if key.x.len() == ED25519_KEY => &[Algorithm::EdDSA],
+            _ => return None,
+        };
+        let key = DecodingKey::from_jwk(&jwk).ok()?;
+        let common = jwk.common;
+        let is_meant = |algorithm: &Algorithm| common.key_algorithm.is_none_or(|only| only == (*algorithm).into());
+        let algorithms = Vec::from_iter(possible.iter().copied().filter(is_meant));
+        let verifies = common.public_key_use.is_none_or(|purpose| purpose == PublicKeyUse::Signature)
+            && common.key_operations.is_none_or(|operations| operations.contains(&KeyOperations::Verify));
+        (verifies && !algorithms.is_empty()).then_some(Self { id: common.key_id, algorithms, key })
+    }
+}

@@ -1,0 +1,57 @@
+//! Connections: how many there may be, and how long one may stay silent.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::body::Body;
+use axum::http::Request;
+use axum::response::Response;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+/// Further ones wait to be accepted. It leaves runs half of the usual 1,024 descriptors.
+const CONNECTIONS: usize = 512;
+
+/// For a request's headers, and so also between the requests of one connection.
+const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+
+const LARGEST_HEADERS: usize = 64 << 10;
+
+/// After a failed accept, which mostly means that descriptors have run out.
+const PAUSE: Duration = Duration::from_millis(100);
+
+pub async fn serve<F>(
+    listener: TcpListener,
+    respond: impl Fn(Request<Body>) -> F + Clone + Send + 'static,
+) -> Result<()>
+where
+    F: Future<Output = Response> + Send + 'static,
+{
+    let room = Arc::new(Semaphore::new(CONNECTIONS));
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(LARGEST_HEADERS);
+    loop {
+        let permit = Arc::clone(&room).acquire_owned().await?;
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(PAUSE).await;
+            continue;
+        };
+        // A reply is several small writes, which would otherwise wait for each other's acknowledgement.
+        _ = stream.set_nodelay(true);
+        let respond = respond.clone();
+        let service = service_fn(move |request: Request<_>| {
+            let response = respond(request.map(Body::new));
+            async { Ok::<_, Infallible>(response.await) }
+        });
+        let connection = http.serve_connection(TokioIo::new(stream), service);
+        tokio::spawn(async move {
+            _ = connection.await;
+            drop(permit);
+        });
+    }
+}

@@ -1,0 +1,202 @@
+//! Streamable HTTP. Every request passes [`Front::admit`] before the SDK sees it.
+
+mod flags;
+mod keys;
+mod listener;
+mod names;
+mod tokens;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axum::Json;
+use axum::body::{Body, Bytes, HttpBody};
+use axum::http::header::{ALLOW, AUTHORIZATION, CONTENT_LENGTH, RETRY_AFTER};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, Method, Request, StatusCode};
+use axum::response::{IntoResponse, Response};
+use rmcp::model::ProtocolVersion;
+use rmcp::transport::common::http_header::{HEADER_LAST_EVENT_ID, HEADER_MCP_PROTOCOL_VERSION, HEADER_SESSION_ID};
+use rmcp::transport::streamable_http_server::session::SessionManager;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::net::TcpListener;
+
+pub use self::flags::{Flags, Site};
+use self::names::Names;
+use self::tokens::Tokens;
+use super::quota::Quota;
+use super::server::{Handler, Server};
+use super::sessions::{Seat, Subject};
+use super::{LARGEST_MESSAGE, exact};
+use crate::terminal;
+
+const PATH: &str = "/mcp";
+
+/// More than its calls, which leaves room for their answers and cancellations.
+const REQUESTS_PER_SUBJECT: usize = 128;
+
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What the front has established of a request.
+#[derive(Clone)]
+pub struct Caller {
+    pub subject: Subject,
+    /// `None` where the transport has no sessions.
+    pub seat: Option<Arc<Seat>>,
+}
+
+pub async fn serve(server: &Arc<Server>, Site { address, authority, .. }: Site) -> Result<()> {
+    let names = Names::new(address.ip(), authority.as_ref().map(|authority| &authority.url));
+    let tokens = match authority {
+        Some(authority) => Some(Tokens::new(authority, server.sandbox.mounts()).await?),
+        None => None,
+    };
+    let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+
+    // The front checks hosts and sizes, and ends sessions.
+    let mut manager = LocalSessionManager::default();
+    manager.session_config.keep_alive = None;
+    let config = StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(usize::MAX);
+    let (manager, shared) = (Arc::new(manager), Arc::clone(server));
+    let service = StreamableHttpService::new(move || Ok(Handler::of_callers(&shared)), Arc::clone(&manager), config);
+    let requests = Quota::new(REQUESTS_PER_SUBJECT);
+    let front = Arc::new(Front { server: Arc::clone(server), names, tokens, requests, service, manager });
+
+    terminal::error_line(&format!("fuelbox: serving MCP at http://{}{PATH}", listener.local_addr()?));
+    server.catalog.prepare();
+    let sweeping = async {
+        loop {
+            tokio::time::sleep(SWEEP_INTERVAL).await;
+            server.sessions.end_idle();
+        }
+    };
+    let respond = move |request| {
+        let front = Arc::clone(&front);
+        async move { front.admit(request).await.unwrap_or_else(|refusal| *refusal) }
+    };
+    tokio::join!(listener::serve(listener, respond), sweeping).0
+}
+
+struct Front {
+    server: Arc<Server>,
+    names: Names,
+    tokens: Option<Tokens>,
+    requests: Quota,
+    service: StreamableHttpService<Handler, LocalSessionManager>,
+    manager: Arc<LocalSessionManager>,
+}
+
+type Refusal = Box<Response>;
+
+impl Front {
+    async fn admit(self: &Arc<Self>, request: Request<Body>) -> Result<Response, Refusal> {
+        let (mut head, body) = request.into_parts();
+        self.names.check(&head.headers).map_err(|reason| refuse(StatusCode::FORBIDDEN, reason))?;
+        let path = head.uri.path();
+        if let Some(metadata) = self.tokens.as_ref().and_then(|tokens| tokens.metadata_at(path)) {
+            return if head.method == Method::GET { Ok(Json(metadata).into_response()) } else { Err(only("GET")) };
+        }
+        if path != PATH && self.tokens.as_ref().is_none_or(|tokens| tokens.public_path() != path) {
+            return Err(refuse(StatusCode::NOT_FOUND, "the MCP endpoint is /mcp"));
+        }
+        let subject = match &self.tokens {
+            Some(tokens) => Some(tokens.subject(&head.headers).await?),
+            None => None,
+        };
+        // Nothing past this point can log a token or pass it on.
+        head.headers.remove(AUTHORIZATION);
+
+        let busy = || later(StatusCode::TOO_MANY_REQUESTS, "too many requests are under way");
+        let _share = self.requests.take(&subject).ok_or_else(busy)?;
+        // The server has nothing to say unprompted, so a stream is only for resuming a call.
+        if head.method == Method::GET && !head.headers.contains_key(HEADER_LAST_EVENT_ID) {
+            return Err(only("POST, DELETE"));
+        }
+        let seat = self.seat(&subject, &mut head.headers)?;
+        let body = read(body).await?;
+        if seat.is_none() && is_initialize(&body) {
+            let seat = self.server.sessions.open(&self.server.sandbox, subject.clone());
+            let seat = seat.map_err(|reason| later(StatusCode::SERVICE_UNAVAILABLE, &reason))?;
+            // In a task, so that a client which hangs up cannot leave the SDK with a session that nothing ends.
+            let opening = tokio::spawn(Arc::clone(self).initialize(head, body, subject, seat));
+            return opening.await.map_err(|_| refuse(StatusCode::INTERNAL_SERVER_ERROR, "the server failed"));
+        }
+        let ending = seat.clone().filter(|_| head.method == Method::DELETE);
+        let response = self.forward(head, body, Caller { subject, seat }).await;
+        if let Some(seat) = ending.filter(|_| response.status().is_success()) {
+            self.server.sessions.end(&seat);
+        }
+        Ok(response)
+    }
+
+    /// Another subject's session looks like none at all.
+    fn seat(&self, subject: &Subject, headers: &mut HeaderMap) -> Result<Option<Arc<Seat>>, Refusal> {
+        let sessionless = ProtocolVersion::NO_INITIALIZE;
+        let has_sessions = headers.get(HEADER_MCP_PROTOCOL_VERSION).is_none_or(|named| named < sessionless.as_str());
+        // Only the header that was checked goes on.
+        let Some(id) = headers.remove(HEADER_SESSION_ID).filter(|_| has_sessions) else { return Ok(None) };
+        let seat = id.to_str().ok().and_then(|id| self.server.sessions.by_transport_id(subject, id));
+        let seat = seat.ok_or_else(|| refuse(StatusCode::NOT_FOUND, "there is no such session, or it has ended"))?;
+        headers.insert(HEADER_SESSION_ID, id);
+        Ok(Some(seat))
+    }
+
+    async fn initialize(self: Arc<Self>, head: Parts, body: Bytes, subject: Subject, seat: Arc<Seat>) -> Response {
+        let response = self.forward(head, body, Caller { subject, seat: None }).await;
+        match response.headers().get(HEADER_SESSION_ID).and_then(|id| id.to_str().ok()) {
+            None => self.server.sessions.end(&seat),
+            Some(id) => {
+                let (ended, id) = (seat.bind(id.into()), id.into());
+                tokio::spawn(async move {
+                    ended.await;
+                    self.manager.close_session(&id).await
+                });
+            }
+        }
+        response
+    }
+
+    async fn forward(&self, mut head: Parts, body: Bytes, caller: Caller) -> Response {
+        let body = exact::with_inputs_quoted(&body).map_or(body, Bytes::from);
+        head.headers.remove(CONTENT_LENGTH);
+        head.extensions.insert(caller);
+        self.service.handle(Request::from_parts(head, Body::from(body))).await.map(Body::new)
+    }
+}
+
+async fn read(body: Body) -> Result<Bytes, Refusal> {
+    let too_large = || refuse(StatusCode::PAYLOAD_TOO_LARGE, "a request takes at most 4 MiB");
+    if body.size_hint().lower() > LARGEST_MESSAGE as u64 {
+        return Err(too_large());
+    }
+    let body = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, LARGEST_MESSAGE)).await;
+    // The only other error is a broken connection, and then nobody hears the answer.
+    body.map_err(|_| refuse(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive"))?.map_err(|_| too_large())
+}
+
+fn is_initialize(body: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Message {
+        method: String,
+    }
+    serde_json::from_slice::<Message>(body).is_ok_and(|message| message.method == "initialize")
+}
+
+/// As a JSON-RPC error, whose message clients show.
+fn refuse(status: StatusCode, reason: &str) -> Refusal {
+    let error = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": -32600, "message": reason } });
+    Box::new((status, Json(error)).into_response())
+}
+
+fn later(status: StatusCode, reason: &str) -> Refusal {
+    Box::new(([(RETRY_AFTER, "5")], *refuse(status, reason)).into_response())
+}
+
+fn only(methods: &'static str) -> Refusal {
+    Box::new(([(ALLOW, methods)], *refuse(StatusCode::METHOD_NOT_ALLOWED, "the method is not allowed")).into_response())
+}

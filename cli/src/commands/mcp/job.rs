@@ -1,0 +1,78 @@
+//! Work on a thread of its own, since files block. It can outlast the request that started it.
+
+use fuelbox::{Approver, Cancellation, Question};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+
+use super::reply::Reply;
+
+/// Dropping it stops the guest.
+pub struct Job {
+    cancellation: Cancellation,
+    thread: JoinHandle<Reply>,
+    questions: mpsc::UnboundedReceiver<Asked>,
+    /// For the model, about the questions.
+    notes: Vec<&'static str>,
+}
+
+/// A question, on which the run stands still. Dropping `answer` cancels the run.
+pub struct Asked {
+    pub question: Question,
+    pub answer: oneshot::Sender<bool>,
+}
+
+pub enum Event {
+    Asked(Asked),
+    Ended(Reply),
+}
+
+impl Job {
+    pub fn start(work: impl FnOnce(&Cancellation, Approver) -> Reply + Send + 'static) -> Self {
+        let (ask, questions) = mpsc::unbounded_channel();
+        let cancellation = Cancellation::new();
+        let (stop, abandon) = (cancellation.clone(), cancellation.clone());
+        let approver = Approver::new_async(move |question| {
+            let (answer, answered) = oneshot::channel();
+            _ = ask.send(Asked { question, answer });
+            let abandon = abandon.clone();
+            async move { answered.await.inspect_err(|_| abandon.cancel()) == Ok(true) }
+        });
+        let thread = tokio::task::spawn_blocking(move || work(&stop, approver));
+        Self { cancellation, thread, questions, notes: Vec::new() }
+    }
+
+    pub async fn next(&mut self) -> Event {
+        tokio::select! {
+            Some(asked) = self.questions.recv() => Event::Asked(asked),
+            reply = &mut self.thread => {
+                Event::Ended(self.notes.iter().copied().fold(reply.unwrap_or_else(Reply::fault), Reply::with_note))
+            }
+        }
+    }
+
+    pub fn refuse(&mut self, asked: Asked, reason: &'static str) {
+        self.note(reason);
+        _ = asked.answer.send(false);
+    }
+
+    fn note(&mut self, note: &'static str) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn cancel(&mut self, reason: &'static str) {
+        self.note(reason);
+        self.cancellation.cancel();
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.cancellation.cancel();
+    }
+}

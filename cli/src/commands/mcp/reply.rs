@@ -1,0 +1,212 @@
+//! A tool's result, as an object and as text, with whatever is long cut.
+
+use std::fmt::{Display, Write};
+
+use fuelbox::{Change, ChangeSet, Effect, EffectStatus, ErrorKind, Outcome, Problem, Status};
+use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock};
+use serde_json::{Value as Json, json};
+
+use super::exact;
+use super::task::SESSION;
+use crate::{report, terminal};
+
+/// The entries shown of a list of changes or effects.
+const LONGEST_LIST: usize = 100;
+
+/// What the arguments of one effect may take of the size of a text.
+const EFFECT_DIVISOR: usize = 32;
+
+pub struct Reply {
+    object: Json,
+    /// The parts of the text, each of which starts a line.
+    parts: Vec<String>,
+    notes: Vec<String>,
+    truncated: bool,
+    /// The most bytes of one text.
+    shown: usize,
+}
+
+impl Reply {
+    fn new(status: Status, shown: usize) -> Self {
+        Self { object: json!({ "status": status }), parts: Vec::new(), notes: Vec::new(), truncated: false, shown }
+    }
+
+    /// The call itself was wrong.
+    pub fn misuse(message: impl Display) -> Self {
+        Self::failure("usage", message)
+    }
+
+    pub fn busy(message: impl Display) -> Self {
+        Self::failure("busy", message)
+    }
+
+    /// The detail may name the host's files, so it is for the operator alone.
+    pub fn fault(detail: impl Display) -> Self {
+        terminal::error_line(&format!("fuelbox: internal error: {}", report::visible(&detail.to_string())));
+        Self::failure("internal", "the server failed; its standard error says why")
+    }
+
+    pub fn error(error: fuelbox::Error) -> Self {
+        match error.kind() {
+            ErrorKind::Input => Self::misuse(error),
+            ErrorKind::Conflict => Self::failure("conflict", error),
+            _ => Self::fault(error),
+        }
+    }
+
+    fn failure(kind: &str, message: impl Display) -> Self {
+        let mut reply = Self::new(Status::Error, 4 << 10);
+        let message = reply.cut(&message.to_string());
+        reply.object["error"] = json!({ "kind": kind, "message": message, "traceback": null });
+        reply.parts.push(message);
+        reply
+    }
+
+    pub fn of_code(outcome: &Outcome, shown: usize) -> Self {
+        let mut reply = Self::new(outcome.status, shown);
+        let [stdout, stderr] =
+            [&outcome.stdout, &outcome.stderr].map(|bytes| reply.cut(&String::from_utf8_lossy(bytes)));
+        let repr = outcome.repr.as_ref().map(|repr| reply.cut(repr));
+        let value = outcome.value.as_ref().map(|value| exact::json(value, shown)).transpose();
+        if let Some(reason) = value.as_ref().err().or(outcome.value_error.as_ref()) {
+            reply.object["value_error"] = json!(reason);
+        }
+        reply.object["value"] = json!(value.ok().flatten());
+        (reply.object["stdout"], reply.object["stderr"], reply.object["repr"]) =
+            (json!(stdout), json!(stderr), json!(repr));
+        let stderr = if stderr.is_empty() { stderr } else { format!("[stderr]\n{stderr}") };
+        // As at Python's prompt, `None` after printed output goes unsaid.
+        let repr = repr.filter(|repr| repr != "None" || stdout.is_empty());
+        reply.parts.extend([stdout, stderr].into_iter().chain(repr));
+        reply.concluded(outcome)
+    }
+
+    pub fn of_command(outcome: &Outcome, shown: usize) -> Self {
+        let mut reply = Self::new(outcome.status, shown);
+        let text = outcome.value.as_ref().and_then(fuelbox::Value::as_str).map(|text| reply.cut(text));
+        reply.object["value"] = json!(text);
+        reply.parts.extend(text);
+        reply.concluded(outcome)
+    }
+
+    pub fn of_change_set(set: Option<&ChangeSet>, shown: usize) -> Result<Self, fuelbox::Error> {
+        let mut reply = Self::new(Status::Ok, shown);
+        let diff = reply.cut(&String::from_utf8_lossy(&set.map(ChangeSet::diff).transpose()?.unwrap_or_default()));
+        reply.object["pending"] = reply.changes("pending", &set.map(ChangeSet::changes).unwrap_or_default());
+        (reply.object["change_set"], reply.object["diff"]) = (json!(set.map(ChangeSet::id)), json!(diff));
+        reply.parts.extend([diff, set.map_or("no changes are pending".into(), |set| awaiting_review(set.id()))]);
+        Ok(reply)
+    }
+
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn with_session(mut self, handle: &str) -> Self {
+        self.object[SESSION] = json!(handle);
+        self
+    }
+
+    /// Adds what every outcome has.
+    fn concluded(mut self, outcome: &Outcome) -> Self {
+        let Outcome { status, error, usage, changes, effects, .. } = outcome;
+        self.object["error"] = json!(error.as_ref().map(|problem| self.problem(*status, problem)));
+        self.object["usage"] = json!(usage);
+        self.object["effects"] = self.effects(effects);
+        self.object["changes"] = json!({
+            "committed": self.changes("committed", &changes.committed),
+            "pending": self.changes("pending", &changes.pending),
+            "discarded": self.changes("discarded", &changes.discarded),
+            "change_set": changes.change_set,
+            "hidden_entries": changes.hidden_entries,
+        });
+        if !changes.discarded.is_empty() {
+            self.notes.push(format!("discarded the changes to {}", report::paths(&changes.discarded)));
+        }
+        let lasting = effects.iter().filter(|effect| effect.status != EffectStatus::Failed);
+        let lasting = Vec::from_iter(lasting.map(|effect| format!("{} ({})", effect.name, effect.status)));
+        if !outcome.is_ok() && !lasting.is_empty() {
+            self.notes.push(format!("these calls are not undone: {}", report::first_few(&lasting)));
+        }
+        if let Some(id) = changes.change_set.as_ref().filter(|_| outcome.is_ok() && usage.files > 0) {
+            self.notes.push(awaiting_review(id));
+        }
+        self
+    }
+
+    fn problem(&mut self, status: Status, problem: &Problem) -> Problem {
+        let mut problem = problem.clone();
+        (problem.kind, problem.message) = (self.cut(&problem.kind), self.cut(&problem.message));
+        problem.traceback = problem.traceback.map(|traceback| self.cut(&traceback));
+        let Problem { kind, message, traceback, .. } = &problem;
+        self.parts.push(match (status, traceback) {
+            (Status::Blocked, _) => format!("BLOCKED: {message}"),
+            (Status::Limit, _) => format!("LIMIT: {message}"),
+            (Status::Conflict, _) => format!("CONFLICT: {message}"),
+            (Status::Cancelled, _) => "CANCELLED".into(),
+            (_, Some(traceback)) if !traceback.is_empty() => traceback.clone(),
+            _ => format!("{kind}: {message}"),
+        });
+        problem
+    }
+
+    fn changes(&mut self, name: &str, changes: &[Change]) -> Json {
+        json!(self.first(&format!("{name} changes"), changes))
+    }
+
+    fn effects(&mut self, effects: &[Effect]) -> Json {
+        let describe = |Effect { name, arguments, idempotency_key, status, .. }: &Effect| {
+            let arguments = exact::json(arguments, self.shown / EFFECT_DIVISOR).ok();
+            self.truncated |= arguments.is_none();
+            json!({ "name": name, "arguments": arguments, "idempotency_key": idempotency_key, "status": status })
+        };
+        let described = Vec::from_iter(effects.iter().take(LONGEST_LIST).map(describe));
+        self.first("effects", effects);
+        described.into()
+    }
+
+    fn first<'a, T>(&mut self, name: &str, items: &'a [T]) -> &'a [T] {
+        if items.len() > LONGEST_LIST {
+            self.truncated = true;
+            self.notes.push(format!("only the first {LONGEST_LIST} of {} {name} are listed", items.len()));
+        }
+        &items[..items.len().min(LONGEST_LIST)]
+    }
+
+    /// Keeps both ends, since the last lines are often the result.
+    fn cut(&mut self, text: &str) -> String {
+        if text.len() <= self.shown {
+            return text.into();
+        }
+        self.truncated = true;
+        let (end, start) =
+            (text.floor_char_boundary(self.shown / 2), text.ceil_char_boundary(text.len() - self.shown / 2));
+        let notice = format!("[truncated: {} of {} bytes are cut here; print a smaller part]", start - end, text.len());
+        format!("{}\n{notice}\n{}", &text[..end], &text[start..])
+    }
+}
+
+fn awaiting_review(id: &str) -> String {
+    format!("the changes await review: only the user can apply them, after `fuelbox changes diff {id}`")
+}
+
+impl From<Reply> for CallToolResponse {
+    fn from(Reply { mut object, parts, notes, truncated, .. }: Reply) -> Self {
+        let mut text = String::new();
+        for part in parts.iter().filter(|part| !part.is_empty()) {
+            _ = write!(text, "{}{part}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+        }
+        // In a block of their own, so that a file's text stays exact and printed text cannot pass for them.
+        let session = object[SESSION].as_str().map(|handle| format!("pass {SESSION}=\"{handle}\" to go on from here"));
+        let remarks = Vec::from_iter(notes.iter().chain(&session).map(|note| format!("[fuelbox: {note}]")));
+        let text = if text.is_empty() { "[fuelbox: no output]".into() } else { text };
+        let blocks = [text, remarks.join("\n")].into_iter().filter(|text| !text.is_empty()).map(ContentBlock::text);
+
+        let mut result = CallToolResult::success(blocks.collect());
+        result.is_error = Some(object["status"] != "ok");
+        (object["notes"], object["truncated"]) = (notes.into(), truncated.into());
+        result.structured_content = Some(object);
+        result.into()
+    }
+}

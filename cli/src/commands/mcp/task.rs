@@ -1,0 +1,169 @@
+//! What a tool call asks for, and doing it. Nothing here applies a change set or alters the policy.
+
+use fuelbox::{Approver, Call, Cancellation, ErrorKind, Outcome, Request, Sandbox, Value};
+use rmcp::model::JsonObject;
+use serde_json::Value as Json;
+
+use super::reply::Reply;
+use super::sessions::Desk;
+use crate::report::visible;
+
+pub const RUN_PYTHON: &str = "run_python";
+pub const EVALUATE: &str = "evaluate";
+pub const READ_FILE: &str = "read_file";
+pub const WRITE_FILE: &str = "write_file";
+pub const PENDING_DIFF: &str = "pending_diff";
+pub const TOOLS: [&str; 5] = [RUN_PYTHON, EVALUATE, READ_FILE, WRITE_FILE, PENDING_DIFF];
+
+/// The argument that names a session, where the transport does not.
+pub const SESSION: &str = "session";
+
+pub enum Task {
+    Alone(Evaluation),
+    /// With the handle of the session, if the call names one.
+    InSession(Step, Option<String>),
+}
+
+pub struct Evaluation {
+    expression: String,
+    /// As JSON.
+    inputs: String,
+}
+
+pub enum Step {
+    Run { code: String, reset: bool },
+    Command(Call),
+    Diff,
+}
+
+impl Task {
+    /// The error tells the model what is wrong with the arguments of one of the [`TOOLS`].
+    pub fn parse(tool: &str, arguments: JsonObject, takes_handle: bool) -> Result<Self, String> {
+        let mut arguments = Arguments { tool, rest: arguments, known: Vec::new(), fault: None };
+        let step = match tool {
+            EVALUATE => {
+                let expression = arguments.text("expression");
+                let inputs = arguments.optional("inputs", "an object", |inputs| match inputs {
+                    Json::String(text) => Some(text),
+                    _ => inputs.is_object().then(|| inputs.to_string()),
+                });
+                return arguments.finish(Self::Alone(Evaluation { expression, inputs: inputs.unwrap_or("{}".into()) }));
+            }
+            RUN_PYTHON => {
+                let code = arguments.optional("code", "a string", into_text);
+                let reset = arguments.optional("reset", "true or false", |reset| reset.as_bool()) == Some(true);
+                if code.is_none() && !reset {
+                    arguments.missing("code");
+                }
+                Step::Run { code: code.unwrap_or_default(), reset }
+            }
+            READ_FILE => Step::Command(Call::read_file(&arguments.text("path"))),
+            WRITE_FILE => Step::Command(Call::write_file(&arguments.text("path"), &arguments.text("text"))),
+            _ => Step::Diff,
+        };
+        let handle = takes_handle.then(|| arguments.optional(SESSION, "a string", into_text)).flatten();
+        if takes_handle && handle.is_none() && matches!(step, Step::Diff) {
+            arguments.missing(SESSION);
+        }
+        arguments.finish(Self::InSession(step, handle))
+    }
+}
+
+impl Evaluation {
+    pub fn perform(self, sandbox: &Sandbox, cancellation: &Cancellation, shown: usize) -> Reply {
+        let inputs = match Value::from_json(&self.inputs) {
+            Ok(Value::Dict(inputs)) if inputs.iter().all(|(name, _)| name.as_str().is_some()) => inputs,
+            Ok(_) => return Reply::misuse("evaluate: `inputs` must be an object of names and values"),
+            Err(error) => return Reply::misuse(format!("evaluate: `inputs`: {error}")),
+        };
+        let request = Request::new(self.expression).cancellation(cancellation);
+        let add = |request: Request, (name, value): (Value, _)| request.input(name.as_str().unwrap_or_default(), value);
+        let outcome = sandbox.eval(inputs.into_iter().fold(request, add));
+        outcome.map_or_else(Reply::error, |outcome| Reply::of_code(&outcome, shown))
+    }
+}
+
+impl Step {
+    pub fn perform(
+        self,
+        sandbox: &Sandbox,
+        desk: &mut Desk,
+        cancellation: &Cancellation,
+        approver: Approver,
+        shown: usize,
+    ) -> Reply {
+        let (outcome, reply): (_, fn(&Outcome, usize) -> Reply) = match self {
+            Self::Run { code, reset } => {
+                if reset {
+                    desk.session.reset();
+                }
+                (desk.session.run(Request::new(code).cancellation(cancellation).approver(approver)), Reply::of_code)
+            }
+            Self::Command(call) => {
+                (desk.session.call(call.cancellation(cancellation).approver(approver)), Reply::of_command)
+            }
+            Self::Diff => return pending_diff(sandbox, desk, shown).unwrap_or_else(Reply::error),
+        };
+        outcome.map_or_else(Reply::error, |outcome| {
+            desk.change_set = outcome.changes.change_set.clone().or(desk.change_set.take());
+            reply(&outcome, shown)
+        })
+    }
+}
+
+/// It does not mark the set as shown: that is the reviewer's proof of having seen all of it.
+fn pending_diff(sandbox: &Sandbox, desk: &Desk, shown: usize) -> Result<Reply, fuelbox::Error> {
+    let set = match desk.change_set.as_ref().map(|id| sandbox.change_sets().get(id)).transpose() {
+        // Someone has applied or discarded it.
+        Err(error) if error.kind() == ErrorKind::Input => None,
+        set => set?,
+    };
+    Reply::of_change_set(set.as_ref(), shown)
+}
+
+struct Arguments<'a> {
+    tool: &'a str,
+    rest: JsonObject,
+    known: Vec<&'static str>,
+    fault: Option<String>,
+}
+
+impl Arguments<'_> {
+    /// Null counts as absent, since some clients send every argument.
+    fn optional<T>(&mut self, name: &'static str, kind: &str, read: impl FnOnce(Json) -> Option<T>) -> Option<T> {
+        self.known.push(name);
+        let value = read(self.rest.remove(name).filter(|value| !value.is_null())?);
+        if value.is_none() {
+            self.fault.get_or_insert(format!("`{name}` must be {kind}"));
+        }
+        value
+    }
+
+    fn text(&mut self, name: &'static str) -> String {
+        self.optional(name, "a string", into_text).unwrap_or_else(|| {
+            self.missing(name);
+            String::new()
+        })
+    }
+
+    fn missing(&mut self, name: &str) {
+        self.fault.get_or_insert(format!("`{name}` is missing"));
+    }
+
+    fn finish(self, task: Task) -> Result<Task, String> {
+        let unknown = self.rest.keys().next().map(|name| {
+            let known = if self.known.is_empty() { "none".into() } else { self.known.join(", ") };
+            format!("there is no argument `{}`; it takes {known}", abridged(name))
+        });
+        unknown.or(self.fault).map_or(Ok(task), |fault| Err(format!("{}: {fault}", self.tool)))
+    }
+}
+
+fn into_text(value: Json) -> Option<String> {
+    if let Json::String(text) = value { Some(text) } else { None }
+}
+
+/// A name that the client chose, fit for a message.
+pub fn abridged(name: &str) -> String {
+    visible(&name[..name.floor_char_boundary(100)])
+}

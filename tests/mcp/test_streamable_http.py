@@ -1,0 +1,120 @@
+"""Streamable HTTP without tokens: its guards and its sessions."""
+
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+
+from conftest import NEWEST, OLD
+from support import PATIENCE, Conversation, Wire, initialize, message, structured
+
+PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("version", [OLD, NEWEST])
+async def test_clients_share_nothing(listen, client_of, folder, version):
+    url = listen("--review", folder).url
+    async with client_of(url, version) as one, client_of(url, version) as other:
+        one, other = Conversation(one), Conversation(other)
+        await one.run("n = 1\nfor path in ['/tmp/a', 'a']: open(path, 'w').close()")
+        assert await other.value("import os\n['n' in globals(), os.listdir('/tmp'), os.listdir()]") == [False, [], []]
+        assert (await other.call("pending_diff"))["pending"] == []
+        assert len((await one.call("pending_diff"))["pending"]) == 1
+        assert bool(one.session) == (version == NEWEST)
+        assert ("session" in (await one.client.list_tools()).tools[0].input_schema["properties"]) == (version == NEWEST)
+
+
+def test_only_the_server_names_sessions(listen):
+    wire = Wire(listen().url)
+    result = message(wire.call("run_python", {"code": "n = 1"}))["result"]
+    handle = result["structuredContent"]["session"]
+    assert handle in result["content"][-1]["text"]
+    assert wire.run("n", session=handle)["value"] == 1
+    assert wire.run("n")["error"]["kind"] == "NameError"
+    for invented in ["mine", "", handle[:-1]]:
+        assert "no such session" in wire.run("n", session=invented)["error"]["message"]
+    assert "`session` is missing" in structured(wire.call("pending_diff", {}))["error"]["message"]
+
+
+def test_a_web_page_is_refused(listen):
+    wire = Wire(listen().url)
+    port = urlsplit(wire.url).port
+
+    def status(**headers):
+        return wire.post(initialize(), headers).status_code
+
+    assert status() == status(Origin=f"http://127.0.0.1:{port}") == status(Host="localhost:9") == 200
+    for origin in ["https://page.example", "null", "", "http://127.0.0.1:9", f"http://page.example@127.0.0.1:{port}"]:
+        assert status(Origin=origin) == 403, origin
+    for host in ["page.example", f"localhost.page.example:{port}", "page.example@localhost", "localhost/x"]:
+        assert status(Host=host) == status(Host=host, Origin=f"http://{host}") == 403, host
+    assert wire.call("evaluate", {"expression": "1"}, {"Origin": "https://page.example"}).status_code == 403
+
+
+def test_other_paths_and_methods_are_refused(listen):
+    wire = Wire(listen().url)
+    assert wire.request("GET", wire.open_session()).status_code == wire.request("PUT").status_code == 405
+    for path in ["/", "/.well-known/oauth-protected-resource"]:
+        assert wire.request("GET", url=wire.url.removesuffix("/mcp") + path).status_code == 404
+
+
+@pytest.mark.parametrize("framing", ["Content-Length: 4194305", "Transfer-Encoding: chunked"])
+def test_a_body_is_bounded(listen, framing):
+    url = urlsplit(listen().url)
+    body = b"400001\r\n" + b" " * 0x400001 if "chunked" in framing else b""
+    with socket.create_connection((url.hostname, url.port), PATIENCE) as connection:
+        connection.sendall(f"POST /mcp HTTP/1.1\r\nHost: {url.netloc}\r\n{framing}\r\n\r\n".encode() + body)
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_requests_are_bounded_and_slow_ones_are_dropped(listen):
+    wire = Wire(listen().url)
+    url = urlsplit(wire.url)
+    silent, *slow = [socket.create_connection((url.hostname, url.port), PATIENCE) for _ in range(129)]
+    for connection in slow:
+        connection.sendall(f"POST /mcp HTTP/1.1\r\nHost: {url.netloc}\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n".encode())
+    assert all(connection.recv(100).startswith(b"HTTP/1.1 100") for connection in slow)
+    assert wire.post(initialize()).status_code == 429
+    assert all(connection.recv(100).startswith(b"HTTP/1.1 408") for connection in slow)
+    assert silent.recv(100) == b""
+    assert wire.post(initialize()).status_code == 200
+    for connection in [silent, *slow]:
+        connection.close()
+
+
+def test_a_session_ends_on_request(listen):
+    wire = Wire(listen().url)
+    session = wire.open_session()
+    assert wire.post(PING, session).status_code == 200
+    assert wire.request("DELETE", session).is_success
+    assert wire.post(PING, session).status_code == 404
+
+
+def test_a_session_expires_when_idle_but_not_while_it_runs(listen):
+    wire = Wire(listen("--idle-timeout", "3s").url)
+    old, idle = wire.open_session(), wire.run("n = 1")["session"]
+    busy = wire.run("import time\ntime.sleep(4.5)\nn = 2")["session"]
+    assert wire.run("n", session=busy)["value"] == 2
+    assert "no such session" in wire.run("n", session=idle)["error"]["message"]
+    assert wire.post(PING, old).status_code == 404
+
+
+def test_sessions_are_capped_and_those_left_behind_go_first(listen):
+    wire = Wire(listen("--max-sessions", "3").url)
+    old, kept = wire.open_session(), wire.run("n = 1")["session"]
+    wire.run("n", session=kept)
+    *displaced, last = [wire.run("n = 2")["session"] for _ in range(4)]
+    assert all("no such session" in wire.run("n", session=handle)["error"]["message"] for handle in displaced)
+    assert [wire.run("n", session=handle)["value"] for handle in [kept, last]] == [1, 2]
+
+    wire.open_session()
+    assert wire.post(PING, old).status_code == 404
+
+
+def test_a_session_in_use_is_never_displaced(listen, folder):
+    wire = Wire(listen("--max-sessions", "1", "--write", folder, "--ask", "write_file").url)
+    assert "requestState" in message(wire.call("write_file", {"path": "a", "text": ""}))["result"]
+    assert wire.run("1")["error"]["kind"] == "busy"
+    assert wire.post(initialize()).status_code == 503
+    assert structured(wire.call("evaluate", {"expression": "1"}))["value"] == 1
