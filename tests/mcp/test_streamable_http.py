@@ -1,12 +1,13 @@
 """Streamable HTTP without tokens: its guards and its sessions."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 
 from conftest import NEWEST, OLD
-from support import PATIENCE, Conversation, Wire, initialize, message, structured
+from support import PATIENCE, Conversation, Wire, initialize, message, records, structured, tool_call, wait_until
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 
@@ -118,3 +119,15 @@ def test_a_session_in_use_is_never_displaced(listen, folder):
     assert wire.run("1")["error"]["kind"] == "busy"
     assert wire.post(initialize()).status_code == 503
     assert structured(wire.call("evaluate", {"expression": "1"}))["value"] == 1
+
+
+def test_ending_a_session_stops_its_run(listen, tmp_path):
+    log = tmp_path / "audit.jsonl"
+    wire = Wire(listen("--audit", log, "--timeout", "1h").url)
+    session = wire.open_session()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(wire.post, tool_call("run_python", {"code": "import time; time.sleep(3000)"}), session)
+        wait_until(lambda: records(log, "start"))
+        wire.request("DELETE", session)
+        wait_until(lambda: records(log, "run"))
+    assert records(log, "run")[0]["status"] == "cancelled"

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import anyio
 import pytest
@@ -221,8 +222,6 @@ async def test_calls_at_once_take_turns(connect):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 async def test_isolation_applies(listen, client_of):
-    from pathlib import Path
-
     server = listen("--isolate")
     async with client_of(server.url) as client:
         model = Conversation(client)

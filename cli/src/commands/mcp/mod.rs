@@ -83,8 +83,7 @@ pub fn mcp(Mcp { max_shown, approval_timeout, options, http }: Mcp) -> Result<Ex
             result = serving => result.map(|()| Exit::Done),
         }
     });
-    // Dropping a job cancels it: the sessions hold the parked ones, and the runtime's tasks the others.
-    server.sessions.end_all();
+    runtime.block_on(server.close());
     runtime.shutdown_timeout(WINDING_UP);
     ending
 }

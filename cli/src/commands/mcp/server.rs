@@ -11,7 +11,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 
 use super::approval::{self, Leg, Way};
 use super::catalog::Catalog;
@@ -38,6 +38,8 @@ pub struct Server {
     approval_timeout: Duration,
     calls: Quota,
     evaluations: Arc<Semaphore>,
+    /// Each call under way holds a receiver.
+    closing: watch::Sender<bool>,
 }
 
 impl Server {
@@ -49,7 +51,23 @@ impl Server {
         approval_timeout: Duration,
     ) -> Self {
         let (calls, evaluations) = (Quota::new(CALLS_PER_SUBJECT), Arc::new(Semaphore::new(EVALUATIONS_AT_ONCE)));
-        Self { sandbox, catalog, sessions, shown, approval_timeout, calls, evaluations }
+        Self {
+            sandbox,
+            catalog,
+            sessions,
+            shown,
+            approval_timeout,
+            calls,
+            evaluations,
+            closing: watch::Sender::new(false),
+        }
+    }
+
+    /// Cancels every call, the parked ones included, and takes no more.
+    pub async fn close(&self) {
+        self.closing.send_replace(true);
+        self.closing.closed().await;
+        self.sessions.end_all();
     }
 
     async fn call(&self, client: Client, call: CallToolRequestParams) -> Result<CallToolResponse, ErrorData> {
@@ -170,8 +188,13 @@ impl ServerHandler for Handler {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let (client, mut closing) = (self.client(&context)?, self.server.closing.subscribe());
         // Dropping the call drops its job, which stops the guest.
-        let response = context.ct.run_until_cancelled(self.server.call(self.client(&context)?, call)).await;
-        response.unwrap_or_else(|| Err(ErrorData::internal_error("the call was cancelled", None)))
+        tokio::select! {
+            biased;
+            () = context.ct.cancelled() => Err(ErrorData::internal_error("the call was cancelled", None)),
+            _ = closing.wait_for(|closing| *closing) => Err(ErrorData::internal_error("the server is ending", None)),
+            response = self.server.call(client, call) => response,
+        }
     }
 }

@@ -130,7 +130,9 @@ impl Source {
 
 /// Stops once it has more than the largest set.
 async fn fetch(url: &Url) -> Result<Vec<u8>> {
-    _ = rustls::crypto::ring::default_provider().install_default();
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and nothing here is secret")]
+    let provider = rustls::crypto::ring::default_provider();
+    _ = provider.install_default();
     let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
     // Plain HTTP must work on a system without roots.
     let client = if url.scheme() == "http" { client.tls_certs_only([]) } else { client };
