@@ -16,12 +16,11 @@ use axum::http::header::{ALLOW, AUTHORIZATION, CONTENT_LENGTH, RETRY_AFTER};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
-use rmcp::model::ProtocolVersion;
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ProtocolVersion};
 use rmcp::transport::common::http_header::{HEADER_LAST_EVENT_ID, HEADER_MCP_PROTOCOL_VERSION, HEADER_SESSION_ID};
 use rmcp::transport::streamable_http_server::session::SessionManager;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
-use serde::Deserialize;
 use serde_json::json;
 use tokio::net::TcpListener;
 
@@ -179,12 +178,12 @@ async fn read(body: Body) -> Result<Bytes, Refusal> {
     body.map_err(|_| refuse(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive"))?.map_err(|_| too_large())
 }
 
+/// Read as the SDK reads it, so that it starts no session that is not counted.
 fn is_initialize(body: &[u8]) -> bool {
-    #[derive(Deserialize)]
-    struct Message {
-        method: String,
+    match serde_json::from_slice(body) {
+        Ok(ClientJsonRpcMessage::Request(message)) => matches!(message.request, ClientRequest::InitializeRequest(_)),
+        _ => false,
     }
-    serde_json::from_slice::<Message>(body).is_ok_and(|message| message.method == "initialize")
 }
 
 /// As a JSON-RPC error, whose message clients show.
