@@ -91,6 +91,15 @@ pub fn nest(doing: &'static str) -> PyResult<Nested> {
     Ok(Nested(()))
 }
 
+/// Lets `work` nest as if nothing were beneath it. Like the compiler, it must be no deeper than the source is.
+pub(crate) fn unguarded<T>(work: impl FnOnce() -> T) -> T {
+    let (depth, floor) = (LIMITS.native_depth.take(), LIMITS.stack_floor.take());
+    let result = work();
+    LIMITS.native_depth.set(depth);
+    LIMITS.stack_floor.set(floor);
+    result
+}
+
 #[inline(never)]
 fn check_depth(doing: &str) -> PyResult<()> {
     if LIMITS.native_depth.get() >= NATIVE_DEPTH || stack_position() < LIMITS.stack_floor.get() {

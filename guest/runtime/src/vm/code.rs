@@ -56,7 +56,8 @@ impl Template {
                 Body::Compiled(code) => *code,
                 Body::Stored(bytes) => fuelbox_compile::load(bytes),
             };
-            Code::link(compiled, self.source.clone()).expect("constants are hashable")
+            // Hashing a set's constants nests, and the first call may come at any depth.
+            limits::unguarded(|| Code::link(compiled, self.source.clone())).expect("constants are hashable")
         })
     }
 }
