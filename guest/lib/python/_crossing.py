@@ -40,7 +40,8 @@ def describe(value: Any) -> tuple[Any, ...]:
     if isinstance(value, Decimal):
         return "decimal", Decimal.__str__(value)
     if isinstance(value, datetime):
-        return "datetime", datetime.isoformat(value), getattr(value.tzinfo, "key", None) or ""
+        key = getattr(value.tzinfo, "key", None)
+        return "datetime", datetime.isoformat(value), key if isinstance(key, str) else ""
     if isinstance(value, date):
         return "date", date.isoformat(value)
     if isinstance(value, time):

@@ -154,24 +154,35 @@ impl Writer {
     fn library_value(&mut self, value: &Value) -> Result<bool, Fault> {
         let described = import("_crossing")?.call_method(name!("describe"), std::slice::from_ref(value))?.to_vec()?;
         let Some((kind, fields)) = described.split_first() else { return Ok(false) };
-        self.tag(match kind.as_str() {
-            Some("decimal") => tag::DECIMAL,
-            Some("date") => tag::DATE,
-            Some("time") => tag::TIME,
-            Some("datetime") => tag::DATE_TIME,
-            Some("timedelta") => tag::TIME_DELTA,
-            _ => tag::DATACLASS,
-        })?;
-        for field in fields {
-            if let Some(number) = field.as_i64() {
-                self.put(&(number as i32).to_le_bytes())?;
-            } else if let Some(members) = field.downcast::<Dict>() {
-                self.count(members.len())?;
-                members.items().try_for_each(|(name, member)| self.text(&*name.to_str()?)?.value(&member))?;
-            } else {
-                self.text(&*field.to_str()?)?;
+        // A subclass can put anything in a field, so only the kind may decide the layout.
+        match (kind.as_str(), fields) {
+            (Some("decimal"), [text]) => self.tag(tag::DECIMAL)?.text_field(text)?,
+            (Some("date"), [text]) => self.tag(tag::DATE)?.text_field(text)?,
+            (Some("time"), [text]) => self.tag(tag::TIME)?.text_field(text)?,
+            (Some("datetime"), [text, zone]) => self.tag(tag::DATE_TIME)?.text_field(text)?.text_field(zone)?,
+            (Some("timedelta"), [days, seconds, microseconds]) => {
+                self.tag(tag::TIME_DELTA)?.number_field(days)?.number_field(seconds)?.number_field(microseconds)?
             }
-        }
+            (Some("dataclass"), [class, members]) if let Some(members) = members.downcast::<Dict>() => {
+                self.tag(tag::DATACLASS)?.text_field(class)?.count(members.len())?;
+                members.copy().items().try_for_each(|(name, member)| self.text_field(&name)?.value(&member))?;
+                self
+            }
+            _ => return Err(self.misshapen()),
+        };
         Ok(true)
+    }
+
+    fn text_field(&mut self, field: &Value) -> Result<&mut Self, Fault> {
+        self.text(field.downcast::<Str>().ok_or_else(|| self.misshapen())?)
+    }
+
+    fn number_field(&mut self, field: &Value) -> Result<&mut Self, Fault> {
+        let number = field.as_i64().and_then(|number| i32::try_from(number).ok());
+        self.put(&number.ok_or_else(|| self.misshapen())?.to_le_bytes())
+    }
+
+    fn misshapen(&self) -> Fault {
+        self.unfit("holds a date, time, decimal or dataclass with an invalid field")
     }
 }
