@@ -19,8 +19,10 @@ class Spec:
         "kind",
         "no_negative_zero",
         "precision",
+        "precision_digits",
         "sign",
         "width",
+        "width_digits",
         "zero_pad",
     )
 
@@ -34,13 +36,13 @@ class Spec:
         self.no_negative_zero = bool(self._take("z"))
         self.alternate = bool(self._take("#"))
         self.zero_pad = bool(self._take("0"))
-        digits, self.kind = _split_digits(self.kind)
-        self.width = int(digits or 0)
+        self.width_digits, self.kind = _split_digits(self.kind)
+        self.width = int(self.width_digits or 0)
         self.grouping = self._take(",_")
         self.precision: int | None = None
-        if self.kind[:1] == "." and self.kind[1:2].isdigit():
-            digits, self.kind = _split_digits(self.kind[1:])
-            self.precision = int(digits)
+        self.precision_digits, rest = _split_digits(self.kind[1:]) if self.kind[:1] == "." else ("", "")
+        if self.precision_digits:
+            self.precision, self.kind = int(self.precision_digits), rest
 
     def _take(self, choices: str) -> str:
         first = self.kind[:1]

@@ -50,6 +50,7 @@ def _parse(text: str) -> Spec:
         len(spec.kind) > 1
         or spec.kind not in "eEfFgGn%"
         or (spec.zero_pad and spec.align)
+        or spec.width_digits.startswith("0")
         or (spec.kind == "n" and spec.grouping)
     ):
         raise ValueError("invalid format string")

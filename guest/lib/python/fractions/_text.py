@@ -43,12 +43,14 @@ def _significant(size: Fraction, figures: int) -> tuple[str, int]:
 
 def format_fraction(value: Fraction, text: str) -> str:
     spec = Spec(text)
-    spec.zero_pad = spec.zero_pad and spec.width > 0
+    # A lone zero is a width.
+    spec.zero_pad = spec.zero_pad and spec.width_digits != ""
     kind, size = spec.kind, abs(value)
     if not kind and spec.precision is None and not spec.zero_pad and not spec.no_negative_zero:
         below = "/" + spec.grouped(str(size.denominator)) if size.denominator > 1 or spec.alternate else ""
         return spec.lay_out(value < 0, str(size.numerator), below)
-    if len(kind) != 1 or kind not in "eEfFgG%" or (spec.zero_pad and spec.align):
+    has_spare_zero = any(len(digits) > 1 and digits[0] == "0" for digits in (spec.width_digits, spec.precision_digits))
+    if len(kind) != 1 or kind not in "eEfFgG%" or (spec.zero_pad and spec.align) or has_spare_zero:
         raise ValueError(f"Invalid format specifier {text!r} for object of type {type(value).__name__!r}")
     places = 6 if spec.precision is None else spec.precision
     suffix = "%" if kind == "%" else ""

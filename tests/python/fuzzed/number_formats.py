@@ -1,0 +1,15 @@
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
+
+
+def attempt(value, spec):
+    try:
+        return format(value, spec)
+    except ValueError:
+        return "refused"
+
+
+for align, width, precision in product(["", "<"], ["", "0", "00", "000", "07", "007"], ["", ".0", ".00", ".02", "."]):
+    specs = [align + width + precision + kind for kind in ("", "f")]
+    print(specs[0], [attempt(value, spec) for value in (Fraction(22, 7), Decimal("3.14")) for spec in specs])
