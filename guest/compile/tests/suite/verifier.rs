@@ -107,7 +107,7 @@ fn has_valid_operands(op: Op, code: &Code) -> bool {
         GetItemConst { key, .. } => usize::from(key) < code.constants.len(),
         CheckBound { name, .. } => (name as usize) < code.names.len(),
         LoadCell { name, cell, .. } => code.variables.iter().any(|variable| {
-            variable.reg == cell && variable.name == name.into() && variable.storage != Storage::Register
+            variable.reg == cell && variable.name == u32::from(name) && variable.storage != Storage::Register
         }),
         LoadGlobal { site, .. } | StoreGlobal { site, .. } | DeleteGlobal { site } | TryName { site, .. }
         | StoreName { site, .. } | DeleteName { site, .. } | GetAttr { site, .. } | SetAttr { site, .. }

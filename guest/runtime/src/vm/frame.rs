@@ -168,7 +168,11 @@ impl Frame {
         let spare = &self.code().spare_frames.0;
         state!(self.caller = spare.replace(Some(self)));
         // SAFETY: `new` put it there. It goes last, since it may take the code and this frame with it.
-        drop(unsafe { ManuallyDrop::take(&mut (*self.0.as_ptr()).function) });
+        let _function = unsafe { ManuallyDrop::take(&mut (*self.0.as_ptr()).function) };
+        // A sanitiser cannot see the use of a frame that is only spare.
+        if cfg!(fuzzing) {
+            drop(SpareFrames(Cell::new(spare.take()), self.code().register_count));
+        }
     }
 
     /// As `release`, but keeps one spare at most, since a program may have made millions of generators.
