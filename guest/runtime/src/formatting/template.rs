@@ -15,7 +15,7 @@ struct Filler<'a> {
     mapping: Option<&'a Value>,
     /// Whether fields are numbered automatically, once one has shown it.
     automatic: Option<bool>,
-    next_index: usize,
+    next_index: i64,
 }
 
 impl Filler<'_> {
@@ -63,7 +63,7 @@ impl Filler<'_> {
         Ok(value)
     }
 
-    fn positional(&mut self, index: Option<usize>) -> PyResult {
+    fn positional(&mut self, index: Option<i64>) -> PyResult {
         match (*self.automatic.get_or_insert(index.is_none()), index) {
             (true, Some(_)) => {
                 bail!(ValueError, "cannot switch from automatic field numbering to manual field specification")
@@ -76,7 +76,7 @@ impl Filler<'_> {
         }
         let index = index.unwrap_or(self.next_index);
         self.next_index += 1;
-        let found = self.args.positional().get(index).cloned();
+        let found = usize::try_from(index).ok().and_then(|index| self.args.positional().get(index)).cloned();
         found.ok_or_else(|| error!(IndexError, "Replacement index {index} out of range for positional args tuple"))
     }
 

@@ -33,9 +33,15 @@ fn take(rest: &mut &str, wanted: impl Fn(u8) -> bool) -> Option<u8> {
     Some(byte)
 }
 
-/// Takes leading decimal digits, of any script. A number beyond the address space saturates.
+/// As `take_number`, for a width or precision. One beyond the address space saturates.
 #[inline]
-pub(super) fn take_number(rest: &mut &str) -> Result<Option<usize>> {
+fn take_size(rest: &mut &str) -> Result<Option<usize>> {
+    Ok(take_number(rest)?.map(|number| usize::try_from(number).unwrap_or(usize::MAX)))
+}
+
+/// Takes leading decimal digits, of any script.
+#[inline]
+pub(super) fn take_number(rest: &mut &str) -> Result<Option<i64>> {
     let mut number = None;
     while let Some(character) = rest.chars().next() {
         let digit = match character {
@@ -53,7 +59,7 @@ pub(super) fn take_number(rest: &mut &str) -> Result<Option<usize>> {
         number = Some(so_far * 10 + i64::from(digit));
         *rest = &rest[character.len_utf8()..];
     }
-    Ok(number.map(|number| usize::try_from(number).unwrap_or(usize::MAX)))
+    Ok(number)
 }
 
 /// A code as error messages show it.
@@ -78,14 +84,14 @@ impl Spec {
             fill = Some('0');
             align = align.or((subject != Subject::Str).then_some(b'='));
         }
-        let width = take_number(rest)?.unwrap_or(0);
+        let width = take_size(rest)?.unwrap_or(0);
         let grouping = take(rest, |byte| matches!(byte, b',' | b'_'));
         if grouping.is_some_and(|first| rest.starts_with(if first == b',' { '_' } else { ',' })) {
             return Error::value("Cannot specify both ',' and '_'.");
         }
         let mut precision = None;
         if take(rest, |byte| byte == b'.').is_some() {
-            precision = take_number(rest)?;
+            precision = take_size(rest)?;
             if precision.is_none() {
                 return Error::value("Format specifier missing precision");
             }

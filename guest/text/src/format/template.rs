@@ -88,7 +88,7 @@ impl<'a> Pieces<'a> {
 }
 
 pub enum Key<'a> {
-    Index(usize),
+    Index(i64),
     Name(&'a str),
 }
 
