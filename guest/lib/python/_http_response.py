@@ -44,7 +44,7 @@ def _item(key: str) -> Any:
     return property(lambda response: response[key])
 
 
-class Response(dict[str, Any]):
+class Response(dict[str, "Any"]):
     status = status_code = _item("status")
     url = _item("url")
     headers = _item("headers")
