@@ -18,6 +18,7 @@ mod programs;
 mod pulley;
 mod rows;
 mod sessions;
+mod soak;
 mod tool_code;
 mod tools;
 mod values;
