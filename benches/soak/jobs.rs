@@ -97,7 +97,7 @@ impl Soak {
                 let name = format!("{:?}", thread::current().id());
                 let write = with_n("with open(name, 'w') as file: file.write(str(n))").input("name", &*name);
                 expect(sandbox.run(write), Status::Ok);
-                assert_eq!(expect(sandbox.call(Call::read_file(name)), Status::Ok).value, Some(n.to_string().into()));
+                assert_eq!(expect(sandbox.call(Call::read_file(&name)), Status::Ok).value, Some(n.to_string().into()));
             }
             _ => {
                 let mut session = sandbox.session();

@@ -83,7 +83,8 @@ fn a_failure_is_a_tool_error_with_only_the_programs_frames() {
     assert_eq!(traceback.matches("File ").count(), 1, "{traceback}");
     assert!(traceback.ends_with("\nToolError: out of tea\n"), "{traceback}");
 
-    let kinds = "except ToolError as error:\n  kinds = isinstance(error, RuntimeError), isinstance(error, TimeoutError)";
+    let kinds =
+        "except ToolError as error:\n  kinds = isinstance(error, RuntimeError), isinstance(error, TimeoutError)";
     check(&[
         (&format!("try: broken()\n{kinds}\nkinds"), "(True, False)"),
         (&format!("try: await slow()\n{kinds}\nkinds"), "(True, True)"),
@@ -127,15 +128,24 @@ fn plain_calls_overlap_when_given_to_a_thread() {
         ),
         ("await asyncio.to_thread(functools.wraps(echo)(lambda: 'the wrapper'))", "'the wrapper'"),
         ("await asyncio.gather(asyncio.to_thread(broken), return_exceptions=True)", "[ToolError('out of tea')]"),
-        ("type((await asyncio.gather(asyncio.to_thread(echo, c=1), return_exceptions=True))[0])", "<class 'TypeError'>"),
+        (
+            "type((await asyncio.gather(asyncio.to_thread(echo, c=1), return_exceptions=True))[0])",
+            "<class 'TypeError'>",
+        ),
     ]);
 }
 
 #[test]
 fn timers_and_busy_tasks_go_on_while_a_call_is_under_way() {
     check(&[
-        ("try: await asyncio.wait_for(stall(), 0.01)\nexcept TimeoutError as error: seen = error\nseen", "TimeoutError()"),
-        ("task = asyncio.create_task(echo_async(1))\nwhile not task.done(): await asyncio.sleep(0)\ntask.result()", "1"),
+        (
+            "try: await asyncio.wait_for(stall(), 0.01)\nexcept TimeoutError as error: seen = error\nseen",
+            "TimeoutError()",
+        ),
+        (
+            "task = asyncio.create_task(echo_async(1))\nwhile not task.done(): await asyncio.sleep(0)\ntask.result()",
+            "1",
+        ),
     ]);
 }
 
