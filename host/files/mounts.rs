@@ -89,7 +89,9 @@ impl Mounts {
             let at = guest_path(mount, &root, mounts.is_empty()).map_err(refusal)?;
             let folded = names::fold_path(root.path());
             if guards.covers(&folded) {
-                return Err(refusal("it lies in fuelbox's own state or cache folder".into()));
+                return Err(refusal(
+                    "it lies in fuelbox's own state or cache folder, or in an MCP server's `directory`".into(),
+                ));
             }
             if mount.mode == MountMode::Review && root.path().to_str().is_none() {
                 return Err(refusal("the path of a folder under review must be valid Unicode".into()));

@@ -25,7 +25,7 @@ pub(super) fn stub(tool: &Tool) -> String {
                 default => format!(" = {}", default.and_then(literal).unwrap_or("...".into())),
             };
             // The positions after a parameter that Python cannot name are not worth explaining.
-            if !is_positional && !parameters.iter().any(|parameter| parameter == "*") {
+            if (!is_positional || index >= tool.positional) && !parameters.iter().any(|parameter| parameter == "*") {
                 parameters.push("*".to_owned());
             }
             parameters.push(format!("{name}: {kind}{default}"));

@@ -44,6 +44,8 @@ pub struct Tool {
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) schema: Arc<Schema>,
+    /// How many of the schema's parameters may be given by position.
+    pub(crate) positional: usize,
     /// The schema of the result, which only stubs use.
     pub(crate) returns: Option<Value>,
     /// Whether code sees an `async def`.
@@ -103,7 +105,8 @@ impl Tool {
             return Err(wrong("fuelbox itself uses that name"));
         }
         let schema = Arc::new(Schema::compile(schema).map_err(|fault| wrong(&format!("its schema {fault}")))?);
-        Ok(Self { name, description: String::new(), schema, returns: None, awaited, has_effects: true, handler })
+        let (description, positional) = (String::new(), schema.parameters.len());
+        Ok(Self { name, description, schema, positional, returns: None, awaited, has_effects: true, handler })
     }
 
     /// Says what it does, for its docstring and its [stub](crate::Sandbox::tool_stubs).
@@ -201,6 +204,11 @@ impl ToolError {
     /// An error of which code learns only that the tool failed. `detail` goes to the audit log.
     pub fn private(detail: impl fmt::Display) -> Self {
         Self { public: None, private: Some(detail.to_string()), is_uncertain: false }
+    }
+
+    /// Gives the audit log `detail` in place of the message.
+    pub(crate) fn logged_as(self, detail: String) -> Self {
+        Self { private: Some(detail), ..self }
     }
 
     /// Says that the effect may have happened all the same, so that a retried run reports the call and stops.

@@ -1,1 +1,240 @@
-//! gateway
+//! Other MCP servers, as real child processes. `tests/gateway` has those made with the official Python SDK.
+
+mod processes;
+mod server;
+mod setup;
+
+use std::env;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use fuelbox::EffectStatus::{Completed, Failed, Reused, Unknown};
+use fuelbox::{AuditRecord, EffectStatus, ErrorKind, Permission, Request, Server, ToolLimits};
+
+use super::*;
+
+const OLD: &str = "2025-06-18";
+const NEWEST: &str = "2026-07-28";
+
+/// Cargo sets it, so it can stand in for a secret in the host's environment.
+const SECRET: (&str, &str) = ("CARGO_PKG_DESCRIPTION", env!("CARGO_PKG_DESCRIPTION"));
+
+/// A policy with the server `test`, whose `settings` are described in `server`.
+fn policy(tools: &str, settings: &[(&str, &str)]) -> Policy {
+    let mut server = Server::default();
+    server.command = Some(env::current_exe().unwrap());
+    server.args = server::arguments("gateway::server::serve");
+    server.tools = tools.split(' ').map(String::from).collect();
+    let settings = [("VERSION", OLD)].iter().chain(settings);
+    server.environment = settings.map(|&(name, value)| (name.into(), value.into())).collect();
+    server.startup_timeout = Duration::from_secs(120);
+    server.limits.timeout = Duration::from_secs(120);
+    let mut policy = Policy::default();
+    policy.limits.timeout = Duration::from_secs(300);
+    policy.servers.insert("test".into(), server);
+    policy
+}
+
+fn server_of(policy: &mut Policy) -> &mut Server {
+    policy.servers.get_mut("test").unwrap()
+}
+
+fn gateway(tools: &str, settings: &[(&str, &str)]) -> Sandbox {
+    Sandbox::new(policy(tools, settings)).unwrap()
+}
+
+fn with_log(policy: Policy) -> (Sandbox, Arc<Mutex<String>>) {
+    let log = Arc::new(Mutex::new(String::new()));
+    let written = Arc::clone(&log);
+    let sink = move |record: &AuditRecord| {
+        written.lock().unwrap().push_str(&serde_json::to_string(record)?);
+        Ok(())
+    };
+    (Sandbox::builder(policy).audit(sink).build().unwrap(), log)
+}
+
+#[track_caller]
+fn refusal(policy: Policy) -> String {
+    let error = Sandbox::new(policy).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Policy, "{error}");
+    error.to_string()
+}
+
+fn statuses(outcome: &Outcome) -> Vec<EffectStatus> {
+    outcome.effects.iter().map(|effect| effect.status).collect()
+}
+
+#[test]
+fn tools_are_functions_on_every_protocol_version() {
+    for version in ["2024-11-05", "2025-03-26", OLD, "2025-11-25", NEWEST] {
+        let sandbox = gateway("echo get-user.v2", &[("VERSION", version)]);
+        let code = "test_echo('hi', times=2), test_get_user_v2(ids=(1, 2))";
+        assert_eq!(repr(sandbox.run(code)), "({'text': 'hi', 'times': 2}, {'ids': [1, 2]})", "{version}");
+    }
+}
+
+#[test]
+fn an_old_server_that_dies_of_the_new_greeting_gets_the_old_one() {
+    assert_eq!(repr(gateway("echo", &[("QUIRK", "fragile")]).run("test_echo('a')")), "{'text': 'a'}");
+}
+
+#[test]
+fn only_allowed_tools_exist() {
+    let sandbox = gateway("echo", &[]);
+    failure(&sandbox.run("test_unlisted()").unwrap(), Status::Error, "NameError");
+    let direct = sandbox.run("import _host_tools\n_host_tools.start('test_unlisted', {})").unwrap();
+    assert_eq!(direct.status, Status::Blocked);
+    assert_eq!(sandbox.eval("test_echo('a')").unwrap().status, Status::Blocked);
+    assert_eq!(refusal(policy("eccho", &[])), "servers.test: it has no tool 'eccho'; did you mean 'echo'?");
+    assert!(refusal(policy("zzz", &[])).contains("it also offers echo, reply,"));
+}
+
+#[test]
+fn the_controls_of_host_tools_apply() {
+    let mut policy = policy("echo count die", &[]).mark("test_die", Permission::Ask);
+    server_of(&mut policy).limits.calls = 1;
+    policy.tools.insert("test_echo".into(), ToolLimits::default());
+    let sandbox = Sandbox::new(policy).unwrap();
+    let fails = |code, status, kind| failure(&sandbox.run(code).unwrap(), status, kind);
+    assert!(fails("test_echo(1)", Status::Error, "TypeError").contains("argument 'text'"));
+    assert!(fails("test_echo('a', 2)", Status::Error, "TypeError").contains("takes 1 positional argument"));
+    assert_eq!(sandbox.run("test_die()").unwrap().status, Status::Blocked);
+    assert_eq!(sandbox.run("test_count(); test_count()").unwrap().status, Status::Blocked);
+    assert_eq!(repr(sandbox.run("test_echo('a'); test_echo('b'); test_count()['count']")), "2");
+}
+
+#[test]
+fn calls_to_one_server_overlap() {
+    let code = "import asyncio\nboth = await asyncio.gather(asyncio.to_thread(test_meet), asyncio.to_thread(test_meet))
+sorted(one['came'] for one in both)";
+    assert_eq!(repr(gateway("meet", &[]).run(code)), "['first', 'second']");
+}
+
+#[test]
+fn results_are_natural_values() {
+    let sandbox = gateway("reply", &[]);
+    let prelude = "text = lambda text: {'type': 'text', 'text': text}\n";
+    for (result, expected) in [
+        ("content=[]", "None"),
+        ("content=[text('[1]')]", "'[1]'"),
+        ("content=[text('a'), text('b')]", "['a', 'b']"),
+        ("content=[text('Done.')], structuredContent={'a': [1.5, None]}", "{'a': [1.5, None]}"),
+        (
+            r#"content=[text('{"z": 1180591620717411303424, "a": 1}')], structuredContent={'z': 2.0**70, 'a': 1}"#,
+            "{'z': 1180591620717411303424, 'a': 1}",
+        ),
+        (r#"content=[text('{"a": 2}')], structuredContent={'a': 1}"#, "{'a': 1}"),
+        (
+            "content=[{'type': 'image', 'data': 'AP8=', 'mimeType': 'image/png'}]",
+            r"{'data': b'\x00\xff', 'mimeType': 'image/png', 'type': 'image'}",
+        ),
+        (
+            "content=[{'type': 'resource', 'resource': {'uri': 'a:b', 'blob': 'QQ=='}}]",
+            "{'resource': {'blob': b'A', 'uri': 'a:b'}, 'type': 'resource'}",
+        ),
+    ] {
+        assert_eq!(repr(sandbox.run(format!("{prelude}test_reply(result=dict({result}))"))), expected);
+    }
+}
+
+#[test]
+fn a_servers_errors_are_tool_errors() {
+    let sandbox = gateway("reply", &[]);
+    for (arguments, message, status) in [
+        ("result={'isError': True, 'content': [{'type': 'text', 'text': 'no stock'}]}", "no stock", Failed),
+        ("result={'isError': True, 'content': []}", "test_reply() failed", Failed),
+        ("error={'code': -32602, 'message': 'bad sku'}", "bad sku", Failed),
+        ("error={'code': -32603, 'message': 'oops'}", "oops", Unknown),
+        ("result={'content': [{'type': 'image', 'data': '!', 'mimeType': ''}]}", "a malformed result", Unknown),
+        ("result={'content': 7}", "a malformed result", Unknown),
+    ] {
+        let outcome = sandbox.run(format!("test_reply({arguments})")).unwrap();
+        assert!(failure(&outcome, Status::Error, "ToolError").ends_with(message), "{:?}", outcome.error);
+        assert_eq!(statuses(&outcome), [status], "{arguments}");
+    }
+}
+
+#[test]
+fn only_the_policy_can_call_a_tool_read_only() {
+    let (state, mut policy) = (tempfile::tempdir().unwrap(), policy("echo count", &[]));
+    server_of(&mut policy).read_only = vec!["echo".into()];
+    policy.state = Some(state.path().into());
+    let sandbox = Sandbox::new(policy).unwrap();
+    let attempt = |code: &str| sandbox.run(Request::new(code).key("order")).unwrap();
+    let first = attempt("test_echo('a'); print(test_count()['key']); 1 / 0");
+    assert_eq!(statuses(&first), [Completed]);
+    assert_eq!(first.stdout, format!("{}\n", first.effects[0].idempotency_key).as_bytes());
+    let second = attempt("test_count()['count']");
+    assert_eq!((statuses(&second), second.repr.unwrap()), (vec![Reused], "1".into()));
+}
+
+#[test]
+fn a_servers_requests_are_refused() {
+    let sandbox = gateway("ask", &[]);
+    for (method, parameters) in [
+        ("roots/list", "{}"),
+        ("sampling/createMessage", "{'messages': [], 'maxTokens': 1}"),
+        ("elicitation/create", "{'message': 'm', 'requestedSchema': {'type': 'object', 'properties': {}}}"),
+    ] {
+        let code = format!("test_ask(method='{method}', params={parameters})['error']['code']");
+        assert_eq!(repr(sandbox.run(code)), "-32601", "{method}");
+    }
+    assert_eq!(repr(sandbox.run("test_ask(method='ping', params={})['result']")), "{}");
+
+    let sandbox = gateway("reply", &[("VERSION", NEWEST)]);
+    let put_off = |more| sandbox.run(format!("test_reply(result={{'resultType': 'input_required', {more}}})"));
+    let asked = put_off("'inputRequests': {'a': {'method': 'roots/list'}}").unwrap();
+    assert!(failure(&asked, Status::Error, "ToolError").contains("which it may not"));
+    assert_eq!(repr(put_off("'requestState': 'half'")), "{'resumed': 'half'}");
+}
+
+#[test]
+fn what_a_server_sends_is_bounded() {
+    let mut limited = policy("flood echo", &[]);
+    server_of(&mut limited).limits.result_size = 1000;
+    let sandbox = Sandbox::new(limited).unwrap();
+    let fails = |code| failure(&sandbox.run(code).unwrap(), Status::Error, "ToolError");
+    assert!(fails("test_flood(bytes=2000)").contains("larger than 1000 bytes"));
+    assert!(fails("test_flood(bytes=5_000_000)").contains("sent more than 4 MiB; raise tools.test_flood.result_size"));
+    assert!(fails("test_flood()").contains("gave no answer"));
+    assert_eq!(repr(sandbox.run("test_echo('a')")), "{'text': 'a'}");
+    assert!(refusal(policy("echo", &[("QUIRK", "endless")])).contains("more than 100 pages"));
+}
+
+#[test]
+fn descriptions_and_schemas_are_not_trusted() {
+    let stubs = gateway("echo", &[("PADDING", "word ")]).tool_stubs();
+    assert!(stubs.starts_with("def test_echo(text: str, *, times: int = 1) -> Any:\n    \"\"\"Echoes. word"), "{stubs}");
+    assert!(stubs.len() < 5000 && stubs.contains("cut from"));
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("schema.json"), "{}").unwrap();
+    let outside = url::Url::from_file_path(folder.path().join("schema.json")).unwrap();
+    for (schema, fault) in [
+        (format!(r#"{{"properties": {{"a": {{"$ref": "{outside}"}}}}}}"#), "nothing outside a schema is fetched"),
+        (format!(r#"{{"$schema": "{outside}"}}"#), "its schema is not valid"),
+        (r#"{"type": "string"}"#.into(), "must describe an object"),
+    ] {
+        assert!(refusal(policy("echo", &[("SCHEMA", &schema)])).contains(fault), "{schema}");
+        // It does no harm in a tool that is not allowed.
+        gateway("count", &[("SCHEMA", &schema)]);
+    }
+}
+
+#[test]
+fn the_environment_is_clean_and_inherited_values_are_masked() {
+    let mut policy = policy("process echo", &[("REGION", "eu")]);
+    server_of(&mut policy).inherit = vec![SECRET.0.into(), "PATH".into()];
+    let (sandbox, log) = with_log(policy);
+    // The first is Windows's, and macOS adds the second.
+    let code = "found = test_process()['environment']
+found.pop('SystemRoot', None), found.pop('__CF_USER_TEXT_ENCODING', None)
+found.pop('PATH') == path, found";
+    assert_eq!(
+        repr(sandbox.run(Request::new(code).input("path", env::var("PATH").unwrap()))),
+        format!("(True, {{'{}': '[masked]', 'REGION': 'eu', 'VERSION': '{OLD}'}})", SECRET.0)
+    );
+    assert!(sandbox.tool_stubs().contains("Echoes. [masked]"));
+    let log = log.lock().unwrap();
+    assert!(log.contains("test_process") && !log.contains(SECRET.1));
+}

@@ -16,7 +16,7 @@ pub(super) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
             let describe = |tool: &crate::Tool| wit::Tool {
                 name: tool.name.clone(),
                 description: tool.description.clone(),
-                parameters: tool.schema.parameters.clone(),
+                parameters: tool.schema.parameters[..tool.positional].into(),
                 awaited: tool.awaited,
             };
             let tools: Vec<_> = run.tools().map(describe).collect();

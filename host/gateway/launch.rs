@@ -1,0 +1,201 @@
+//! What a server's process is started from, and whether code could have a hand in that.
+
+use std::ffi::OsString;
+use std::path::{self, Component, Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use super::Server;
+use crate::tools::Secrets;
+use crate::{MountMode, Policy};
+
+/// Inherited variables that are no secrets. Masking them would garble every path in a result.
+const ORDINARY_VARIABLES: &str = "PATH PATHEXT HOME USER USERNAME LOGNAME SHELL TERM LANG LC_ALL LC_CTYPE TZ TMPDIR \
+    TEMP TMP USERPROFILE APPDATA LOCALAPPDATA SYSTEMROOT SYSTEMDRIVE COMSPEC";
+
+const SCRIPT_ENDINGS: &str = "py pyc pyz js mjs cjs ts mts cts tsx rb php pl lua sh bash ps1 bat cmd jar dll go exs r";
+
+/// A folder with one of these is something that a launcher can run.
+const MANIFESTS: &str = "pyproject.toml __main__.py package.json index.js deno.json go.mod Cargo.toml";
+
+/// Fixed when the sandbox is built, so that a restart runs the same thing.
+pub(super) struct Launch {
+    pub program: PathBuf,
+    arguments: Vec<String>,
+    directory: PathBuf,
+    environment: Vec<(String, OsString)>,
+}
+
+impl Launch {
+    pub fn new(server: &Server, policy: &Policy, secrets: &mut Secrets) -> Result<Self, String> {
+        let program = program_candidates(server).pop().filter(|path| is_program(path)).ok_or_else(|| {
+            let command = server.command.clone().unwrap_or_default();
+            let hint = if command.to_string_lossy().contains(' ') { "; its arguments go in `args`" } else { "" };
+            let place = if is_bare_name(&command) { " on PATH" } else { "" };
+            format!("there is no executable '{}'{place}{hint}", command.display())
+        })?;
+        let directory = working_directory(server);
+        if !directory.is_dir() {
+            return Err(format!("its `directory` '{}' is not a folder", directory.display()));
+        }
+        check_reach(server, &program, &writable_folders(policy))?;
+
+        // Windows cannot open a socket without it.
+        let system = env::var_os("SystemRoot").filter(|_| cfg!(windows)).map(|root| ("SystemRoot".to_owned(), root));
+        let mut environment = Vec::from_iter(system);
+        environment.extend(server.environment.iter().map(|(name, value)| (name.clone(), value.into())));
+        for name in &server.inherit {
+            let value = env::var_os(name).ok_or_else(|| format!("`inherit` names {name}, which is not set"))?;
+            if !value.is_empty() && !is_ordinary(name) {
+                secrets.add(&value.to_string_lossy());
+            }
+            environment.push((name.clone(), value));
+        }
+        Ok(Self { program, arguments: arguments(server), directory, environment })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).current_dir(&self.directory).env_clear().envs(self.environment.iter().cloned());
+        command
+    }
+
+    /// For the likeliest slip: a script that is named as it would be in a shell.
+    pub fn hint(&self) -> Option<String> {
+        let is_lost = |argument: &&String| {
+            let path = Path::new(argument);
+            path.is_relative() && !argument.starts_with('-') && is_script(path) && !self.directory.join(path).exists()
+        };
+        let script = self.arguments.iter().find(is_lost)?;
+        Some(format!("if {script} is beside the policy file, write it as ./{script}"))
+    }
+}
+
+fn is_ordinary(variable: &str) -> bool {
+    ORDINARY_VARIABLES.split_whitespace().any(|ordinary| ordinary.eq_ignore_ascii_case(variable))
+}
+
+pub(super) fn is_bare_name(command: &Path) -> bool {
+    matches!(Vec::from_iter(command.components())[..], [Component::Normal(_)])
+}
+
+pub(super) fn join(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(path.strip_prefix(".").unwrap_or(path))
+}
+
+/// Splits off the `--option=` before a value.
+fn split_option(argument: &str) -> (&str, &str) {
+    argument.split_at(argument.find('=').filter(|_| argument.starts_with('-')).map_or(0, |index| index + 1))
+}
+
+/// Only its spelling makes an argument a path. If a file of that name did, code could change an argument's meaning.
+pub(super) fn anchor(argument: &str, folder: &Path) -> String {
+    let (option, value) = split_option(argument);
+    match value.split_once(path::is_separator) {
+        Some(("." | "..", _)) => format!("{option}{}", join(&Path::new(".").join(folder), value.as_ref()).display()),
+        _ => argument.into(),
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+fn arguments(server: &Server) -> Vec<String> {
+    let here = absolute(".".as_ref());
+    server.args.iter().map(|argument| anchor(argument, &here)).collect()
+}
+
+/// By default the root, which has no parent either: launchers look for a project in every folder above their own.
+fn working_directory(server: &Server) -> PathBuf {
+    absolute(server.directory.as_deref().unwrap_or("/".as_ref()))
+}
+
+pub(super) fn path_arguments(server: &Server) -> Vec<PathBuf> {
+    let directory = working_directory(server);
+    let as_path = |argument: &String| {
+        let value = Path::new(split_option(argument).1);
+        (value.is_absolute() || is_script(value)).then(|| directory.join(value))
+    };
+    arguments(server).iter().filter_map(as_path).collect()
+}
+
+/// Each place where the program is looked for, up to the one where it is.
+pub(super) fn program_candidates(server: &Server) -> Vec<PathBuf> {
+    let Some(command) = &server.command else { return Vec::new() };
+    let places = if is_bare_name(command) {
+        let search = server.environment.get("PATH").map(OsString::from).or_else(|| env::var_os("PATH"));
+        let search = search.unwrap_or_default();
+        env::split_paths(&search).filter(|folder| folder.is_absolute()).map(|folder| folder.join(command)).collect()
+    } else {
+        vec![absolute(command)]
+    };
+    let endings: &[&str] = if cfg!(windows) { &["exe", "cmd", "bat"] } else { &[] };
+    let is_whole = endings.is_empty() || has_ending(command, endings.iter().copied());
+    let spellings = |place: PathBuf| match is_whole {
+        true => vec![place],
+        false => endings.iter().map(|ending| place.with_added_extension(ending)).collect(),
+    };
+    let mut candidates = Vec::from_iter(places.into_iter().flat_map(spellings));
+    if let Some(found) = candidates.iter().position(|path| is_program(path)) {
+        candidates.truncate(found + 1);
+    }
+    candidates
+}
+
+fn is_program(path: &Path) -> bool {
+    #[cfg(unix)]
+    if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_err() {
+        return false;
+    }
+    path.is_file()
+}
+
+fn has_ending<'a>(path: &Path, mut endings: impl Iterator<Item = &'a str>) -> bool {
+    path.extension().is_some_and(|found| endings.any(|ending| found.eq_ignore_ascii_case(ending)))
+}
+
+fn is_script(path: &Path) -> bool {
+    has_ending(path, SCRIPT_ENDINGS.split(' '))
+}
+
+/// Where code's writes arrive with nobody looking at them first.
+pub(super) fn writable_folders(policy: &Policy) -> Vec<PathBuf> {
+    let mounts = policy.files.mounts.iter().filter(|mount| mount.mode == MountMode::Write);
+    mounts.filter(|_| policy.allows("write_file")).filter_map(|mount| fs::canonicalize(&mount.path).ok()).collect()
+}
+
+/// With the links resolved in as much of it as exists.
+pub(super) fn resolve(path: &Path) -> PathBuf {
+    let resolved = |existing: &Path| Some(fs::canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?));
+    path.ancestors().find_map(resolved).unwrap_or_else(|| path.into())
+}
+
+/// The mount through which code can put files in `folder`.
+pub(super) fn mount_over<'a>(folder: &Path, server: &Server, writable: &'a [PathBuf]) -> Option<&'a PathBuf> {
+    let folder = resolve(folder);
+    let is_guarded = server.directory.as_ref().is_some_and(|own| folder.starts_with(resolve(&absolute(own))));
+    writable.iter().find(|mount| !is_guarded && folder.starts_with(mount))
+}
+
+/// Hiding a script is not enough, since interpreters load whatever lies beside it.
+fn check_reach(server: &Server, program: &Path, writable: &[PathBuf]) -> Result<(), String> {
+    let paths = path_arguments(server);
+    let files = paths.iter().filter(|path| is_script(path) && !path.is_dir()).map(PathBuf::as_path).chain([program]);
+    let beside = files.flat_map(|file| [file.to_owned(), resolve(file)]).filter_map(|file| Some(file.parent()?.into()));
+    // A whole mount is far more often the server's data than its code, so that is only a warning.
+    let is_project = |folder: &&PathBuf| {
+        !writable.contains(&resolve(folder)) && MANIFESTS.split(' ').any(|manifest| folder.join(manifest).exists())
+    };
+    for folder in beside.chain(paths.iter().filter(is_project).cloned()).chain([working_directory(server)]) {
+        if let Some(mount) = mount_over(&folder, server, writable) {
+            return Err(format!(
+                "it runs from '{}', where code could plant files through the writable mount '{}'; move the server out \
+                 of the mount, or into a folder of its own that `directory` names",
+                folder.display(),
+                mount.display()
+            ));
+        }
+    }
+    Ok(())
+}
