@@ -50,7 +50,7 @@ impl Plan {
     pub fn new(name: &str, server: &Server, policy: &Policy, secrets: &mut Secrets) -> Result<Self, String> {
         let place = match server.url.clone() {
             Some(url) => Place::Url { url, token: token(server)?.inspect(|token| secrets.add(token)) },
-            None => Place::Program(Launch::new(server, policy, secrets)?),
+            None => Place::Program(Launch::new(name, server, policy, secrets)?),
         };
         let limits = server.tools.iter().map(|tool| policy.tools.get(&function_name(name, tool)));
         let largest_result = limits.map(|limits| limits.unwrap_or(&server.limits).result_size).max().unwrap_or(0);
@@ -160,7 +160,7 @@ async fn greet(
 ) -> Result<RunningService<RoleClient, Client>, Failure> {
     let greeted = match &plan.place {
         Place::Program(launch) => {
-            let (started, output, input) = Process::start(launch.command(), plan.secrets.clone())
+            let (started, output, input) = Process::start(launch.command()?, plan.secrets.clone())
                 .map_err(|error| format!("cannot start '{}': {error}", launch.program.display()))?;
             *process = Some(started);
             let transport = AsyncRwTransport::new(output, input).with_max_line_length(plan.largest_message);

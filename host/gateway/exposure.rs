@@ -21,7 +21,7 @@ pub(crate) fn describe(policy: &Policy, warnings: &mut Vec<String>) -> Vec<Strin
         let mut warn = |text: String| warnings.push(server_error(name, text).to_string());
         let place = match &server.url {
             Some(url) => describe_url(server, url, &mut warn),
-            None => describe_program(server, policy, &mut warn),
+            None => describe_program(name, server, policy, &mut warn),
         };
         lines.push(format!("{name}: {place}"));
         lines.extend(server.tools.iter().map(|tool| describe_tool(name, server, tool, policy)));
@@ -43,15 +43,20 @@ fn describe_url(server: &Server, url: &str, warn: &mut dyn FnMut(String)) -> Str
     format!("{}{}{query}{token}", url.origin().ascii_serialization(), url.path())
 }
 
-fn describe_program(server: &Server, policy: &Policy, warn: &mut dyn FnMut(String)) -> String {
-    let program = match Launch::new(server, policy, &mut Secrets::default()) {
-        Ok(launch) => launch.program,
+fn describe_program(name: &str, server: &Server, policy: &Policy, warn: &mut dyn FnMut(String)) -> String {
+    let writable = launch::writable_folders(policy);
+    let program = match Launch::new(name, server, policy, &mut Secrets::default()) {
+        Ok(launch) => {
+            if launch.directory.parent().is_some_and(|above| launch::mount_over(above, server, &writable).is_some()) {
+                warn("code can write above its working directory, where node and uv look for a project".into());
+            }
+            launch.program
+        }
         Err(fault) => {
             warn(format!("it will not start: {fault}"));
             server.command.clone().unwrap_or_default()
         }
     };
-    let writable = launch::writable_folders(policy);
     for folder in launch::path_arguments(server).iter().filter(|path| path.is_dir()) {
         let resolved = launch::resolve(folder);
         let mut mounts = policy.files.mounts.iter().filter_map(|mount| mount.path.canonicalize().ok());

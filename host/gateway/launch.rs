@@ -6,6 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use super::Server;
+use crate::files::state::{State, create_private};
 use crate::tools::Secrets;
 use crate::{MountMode, Policy};
 
@@ -22,22 +23,26 @@ const MANIFESTS: &str = "pyproject.toml __main__.py package.json index.js deno.j
 pub(super) struct Launch {
     pub program: PathBuf,
     arguments: Vec<String>,
-    directory: PathBuf,
+    pub directory: PathBuf,
+    /// The state folder, if `directory` is the default one within it.
+    state: Option<State>,
     environment: Vec<(String, OsString)>,
 }
 
 impl Launch {
-    pub fn new(server: &Server, policy: &Policy, secrets: &mut Secrets) -> Result<Self, String> {
+    pub fn new(name: &str, server: &Server, policy: &Policy, secrets: &mut Secrets) -> Result<Self, String> {
         let program = program_candidates(server).pop().filter(|path| is_program(path)).ok_or_else(|| {
             let command = server.command.clone().unwrap_or_default();
             let hint = if command.to_string_lossy().contains(' ') { "; its arguments go in `args`" } else { "" };
             let place = if is_bare_name(&command) { " on PATH" } else { "" };
             format!("there is no executable '{}'{place}{hint}", command.display())
         })?;
-        let directory = working_directory(server);
-        if !directory.is_dir() {
-            return Err(format!("its `directory` '{}' is not a folder", directory.display()));
-        }
+        let state = server.directory.is_none().then(|| State::new(policy.state.clone()));
+        let directory = match server.directory.as_deref().map(absolute) {
+            Some(directory) if directory.is_dir() => directory,
+            Some(other) => return Err(format!("its `directory` '{}' is not a folder", other.display())),
+            None => State::new(policy.state.clone()).path()?.join("servers").join(name),
+        };
         check_reach(server, &program, &writable_folders(policy))?;
 
         // Windows cannot open a socket without it.
@@ -51,13 +56,19 @@ impl Launch {
             }
             environment.push((name.clone(), value));
         }
-        Ok(Self { program, arguments: arguments(server), directory, environment })
+        Ok(Self { program, arguments: arguments(server), directory, state, environment })
     }
 
-    pub fn command(&self) -> Command {
+    /// Creates the default working directory if need be.
+    pub fn command(&self) -> Result<Command, String> {
+        if let Some(state) = &self.state {
+            state.open()?;
+            let failed = |error| format!("cannot create '{}': {error}", self.directory.display());
+            create_private(&self.directory).map_err(failed)?;
+        }
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).current_dir(&self.directory).env_clear().envs(self.environment.iter().cloned());
-        command
+        Ok(command)
     }
 
     /// For the likeliest slip: a script that is named as it would be in a shell.
@@ -91,8 +102,8 @@ fn split_option(argument: &str) -> (&str, &str) {
 /// Only its spelling makes an argument a path. If a file of that name did, code could change an argument's meaning.
 pub(super) fn anchor(argument: &str, folder: &Path) -> String {
     let (option, value) = split_option(argument);
-    match value.split_once(path::is_separator) {
-        Some(("." | "..", _)) => format!("{option}{}", join(&Path::new(".").join(folder), value.as_ref()).display()),
+    match value.split(path::is_separator).next() {
+        Some("." | "..") => format!("{option}{}", join(&Path::new(".").join(folder), value.as_ref()).display()),
         _ => argument.into(),
     }
 }
@@ -106,18 +117,9 @@ fn arguments(server: &Server) -> Vec<String> {
     server.args.iter().map(|argument| anchor(argument, &here)).collect()
 }
 
-/// By default the root, which has no parent either: launchers look for a project in every folder above their own.
-fn working_directory(server: &Server) -> PathBuf {
-    absolute(server.directory.as_deref().unwrap_or("/".as_ref()))
-}
-
 pub(super) fn path_arguments(server: &Server) -> Vec<PathBuf> {
-    let directory = working_directory(server);
-    let as_path = |argument: &String| {
-        let value = Path::new(split_option(argument).1);
-        (value.is_absolute() || is_script(value)).then(|| directory.join(value))
-    };
-    arguments(server).iter().filter_map(as_path).collect()
+    let values = arguments(server).into_iter().map(|argument| PathBuf::from(split_option(&argument).1));
+    values.filter(|value| value.is_absolute()).collect()
 }
 
 /// Each place where the program is looked for, up to the one where it is.
@@ -187,7 +189,7 @@ fn check_reach(server: &Server, program: &Path, writable: &[PathBuf]) -> Result<
     let is_project = |folder: &&PathBuf| {
         !writable.contains(&resolve(folder)) && MANIFESTS.split(' ').any(|manifest| folder.join(manifest).exists())
     };
-    for folder in beside.chain(paths.iter().filter(is_project).cloned()).chain([working_directory(server)]) {
+    for folder in beside.chain(paths.iter().filter(is_project).cloned()) {
         if let Some(mount) = mount_over(&folder, server, writable) {
             return Err(format!(
                 "it runs from '{}', where code could plant files through the writable mount '{}'; move the server out \

@@ -37,9 +37,9 @@ pub struct Server {
     /// The program that serves on its standard input and output: a path, or a name on `PATH`. No shell reads it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<PathBuf>,
-    /// The program's arguments. One that starts with `./` or `../` is a path, relative to the policy file.
+    /// The program's arguments. One that is `.` or starts with `./` or `../` is a path, relative to the policy file.
     pub args: Vec<String>,
-    /// The program's working directory, which no mount can reach. By default it is the root of the file system.
+    /// The program's working directory, which no mount can reach. By default it is in the state folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directory: Option<PathBuf>,
     /// The variables that the program gets from the host's environment.

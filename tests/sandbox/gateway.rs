@@ -30,6 +30,7 @@ fn policy(tools: &str, settings: &[(&str, &str)]) -> Policy {
     server.startup_timeout = Duration::from_secs(120);
     server.limits.timeout = Duration::from_secs(120);
     let mut policy = Policy::default();
+    policy.state = Some(concat!(env!("CARGO_TARGET_TMPDIR"), "/gateway-state").into());
     policy.limits.timeout = Duration::from_secs(300);
     policy.servers.insert("test".into(), server);
     policy
@@ -47,7 +48,7 @@ fn with_log(policy: Policy) -> (Sandbox, Arc<Mutex<String>>) {
     let log = Arc::new(Mutex::new(String::new()));
     let written = Arc::clone(&log);
     let sink = move |record: &AuditRecord| {
-        written.lock().unwrap().push_str(&serde_json::to_string(record)?);
+        written.lock().unwrap().push_str(&record.to_string());
         Ok(())
     };
     (Sandbox::builder(policy).audit(sink).build().unwrap(), log)
@@ -204,7 +205,10 @@ fn what_a_server_sends_is_bounded() {
 #[test]
 fn descriptions_and_schemas_are_not_trusted() {
     let stubs = gateway("echo", &[("PADDING", "word ")]).tool_stubs();
-    assert!(stubs.starts_with("def test_echo(text: str, *, times: int = 1) -> Any:\n    \"\"\"Echoes. word"), "{stubs}");
+    assert!(
+        stubs.starts_with("def test_echo(text: str, *, times: int = 1) -> Any:\n    \"\"\"Echoes. word"),
+        "{stubs}"
+    );
     assert!(stubs.len() < 5000 && stubs.contains("cut from"));
 
     let folder = tempfile::tempdir().unwrap();

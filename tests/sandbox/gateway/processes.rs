@@ -102,7 +102,9 @@ mod unix {
     fn running(starts: &Path) -> usize {
         let is_running = |id: &&str| {
             let is_zombie = fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|status| status.contains(") Z "));
-            !is_zombie && rustix::process::test_kill_process(rustix::process::Pid::from_raw(id.parse().unwrap()).unwrap()).is_ok()
+            !is_zombie
+                && rustix::process::test_kill_process(rustix::process::Pid::from_raw(id.parse().unwrap()).unwrap())
+                    .is_ok()
         };
         fs::read_to_string(starts).unwrap_or_default().lines().filter(is_running).count()
     }
@@ -130,7 +132,8 @@ mod unix {
     #[test]
     fn processes_end_when_the_host_is_killed() {
         let starts = tempfile::NamedTempFile::new().unwrap();
-        let mut host = host(starts.path().to_str().unwrap()).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        let mut host =
+            host(starts.path().to_str().unwrap()).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
         eventually(|| running(starts.path()) == 2);
         host.kill().unwrap();
         host.wait().unwrap();
@@ -149,7 +152,8 @@ mod unix {
         let Ok(role) = env::var("ROLE") else { return };
         if role != "fork" {
             let _sandbox = stubborn(&role);
-            return _ = io::stdin().read_line(&mut String::new());
+            io::stdin().read_line(&mut String::new()).unwrap();
+            return;
         }
         let sandbox = gateway("count", &[]);
         let count = |sandbox: &Sandbox| repr(sandbox.run("test_count()['count']"));

@@ -169,6 +169,12 @@ fn list(is_second_page: bool) -> Json {
     let tools = Vec::from_iter(TOOLS.split(' ').map(describe));
     let (first, second) = tools.split_at(3);
     let cursor = (!is_second_page || setting("QUIRK") == "endless").then_some("next");
-    let page = if !is_second_page { first } else if cursor.is_none() { second } else { &[] };
+    let page = if !is_second_page {
+        first
+    } else if cursor.is_none() {
+        second
+    } else {
+        &[]
+    };
     json!({"tools": page, "nextCursor": cursor, "ttlMs": 0, "cacheScope": "private"})
 }

@@ -57,12 +57,12 @@ fn no_two_tools_share_a_name() {
 
 #[test]
 fn only_what_is_spelt_as_a_path_is_relative_to_the_policy() {
-    let file = "servers.a = { command = 'bin/x', args = ['run', './a.py', '--db=../b', 'c/d'], tools = ['b'] }
+    let file = "servers.a = { command = 'bin/x', args = ['run', './a.py', '--db=../b', 'c/d', '.'], tools = ['b'] }
 servers.b = { command = 'x', directory = 'home', tools = ['b'] }";
     let (mut policy, base) = (Policy::from_toml(file).unwrap(), env::temp_dir());
     policy.relative_to(&base);
     let (a, b, at) = (&policy.servers["a"], &policy.servers["b"], |name| text_of(&base.join(name)));
-    assert_eq!(a.args, ["run".into(), at("a.py"), format!("--db={}", at("../b")), "c/d".into()]);
+    assert_eq!(a.args, ["run".into(), at("a.py"), format!("--db={}", at("../b")), "c/d".into(), at("")]);
     assert_eq!((&a.command, &b.command), (&Some(base.join("bin/x")), &Some("x".into())));
     assert_eq!(b.directory, Some(base.join("home")));
     assert_eq!(Policy::from_toml(&toml::to_string(&policy).unwrap()).unwrap(), policy);
@@ -110,7 +110,7 @@ fn no_mount_reaches_a_servers_directory_or_the_files_it_is_given() {
         fs::canonicalize(value.as_str().unwrap()).unwrap()
     };
     assert_eq!(directory_of(sandbox), own.canonicalize().unwrap());
-    assert_eq!(directory_of(gateway("process", &[])).parent(), None);
+    assert!(directory_of(gateway("process", &[])).ends_with("gateway-state/servers/test"));
 }
 
 #[test]
@@ -130,6 +130,7 @@ fn the_exposure_lists_servers_without_starting_them() {
     let starts = folder.path().join("starts");
     let mut policy = with_argument(&folder, "").mark("test_process", Permission::Ask);
     server_of(&mut policy).environment.insert("STARTS".into(), text_of(&starts));
+    policy.state = Some(folder.path().join("state"));
     let far = "servers.far = { url = 'http://h.invalid/mcp?key=hunter2', tools = ['a'], read_only = ['a'] }";
     policy.servers.extend(Policy::from_toml(far).unwrap().servers);
     let shown = policy.exposure().unwrap().to_string();
@@ -141,9 +142,10 @@ fn the_exposure_lists_servers_without_starting_them() {
         "servers.far: it is reached without TLS",
         "hidden and protected names do not bind its tools",
         "where code can write; it must run nothing from there",
+        "code can write above its working directory",
         "its STARTS leads to where code can write",
     ] {
         assert!(shown.contains(line), "{line} is not in {shown}");
     }
-    assert!(!shown.contains("hunter2") && !starts.exists());
+    assert!(!shown.contains("hunter2") && !starts.exists() && !folder.path().join("state").exists());
 }
