@@ -48,7 +48,7 @@ fn with_log(policy: Policy) -> (Sandbox, Arc<Mutex<String>>) {
     let log = Arc::new(Mutex::new(String::new()));
     let written = Arc::clone(&log);
     let sink = move |record: &AuditRecord| {
-        written.lock().unwrap().push_str(&record.to_string());
+        written.lock().unwrap().push_str(record.json());
         Ok(())
     };
     (Sandbox::builder(policy).audit(sink).build().unwrap(), log)
