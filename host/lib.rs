@@ -55,7 +55,7 @@ pub use files::{Change, ChangeKind, Changes, FilePolicy, Mount, MountMode};
 pub use gateway::Server;
 pub use isolation::Isolation;
 pub use keys::Key;
-pub use net::HttpPolicy;
+pub use net::{HttpCredential, HttpPolicy, HttpTarget};
 pub use outcome::{Outcome, Problem, RowsOutcome, Status, Usage};
 pub use policy::{Exposure, Limits, Policy, SessionLimits};
 pub use request::{Channel, Request};

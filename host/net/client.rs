@@ -1,22 +1,35 @@
 //! What every HTTP client of the host starts from.
 
-use std::sync::{Arc, OnceLock};
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use reqwest::{ClientBuilder, redirect, retry};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, CryptoProvider};
+use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{ClientConfig, DigitallySignedStruct, SignatureScheme};
+use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 use rustls_platform_verifier::Verifier;
 
 use crate::Error;
+use crate::waiting::PerProcess;
+
+/// Far beyond any real bundle. It stops a mistaken path, such as a device, from filling memory.
+const LARGEST_CA_FILE: u64 = 16 << 20;
+
+const VERIFIERS_KEPT: usize = 8;
+
+type Roots = Vec<CertificateDer<'static>>;
 
 /// Trusts the system's roots and `extra_roots`. It uses no proxy, and never redirects, retries or decompresses,
 /// whichever features of reqwest the rest of the program turns on.
 pub(crate) fn client_builder(extra_roots: &[CertificateDer<'static>]) -> Result<ClientBuilder, Error> {
+    #[allow(deprecated, reason = "it lacks post-quantum key exchange, but the provider with that is a large C build")]
     let provider = Arc::new(crypto::ring::default_provider());
-    let verifier =
-        LazyVerifier { provider: Arc::clone(&provider), extra_roots: extra_roots.into(), platform: OnceLock::new() };
+    let verifier = LazyVerifier { provider: Arc::clone(&provider), extra_roots: extra_roots.into() };
     let tls = ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .map_err(|error| Error::internal(format!("cannot set up TLS: {error}")))?
@@ -36,22 +49,45 @@ pub(crate) fn client_builder(extra_roots: &[CertificateDer<'static>]) -> Result<
         .no_zstd())
 }
 
+/// The certificates of a PEM file.
+pub(super) fn read_roots(path: &Path) -> Result<Roots, Error> {
+    let failed = |cause: &dyn Display| Error::policy(format!("http.ca_file {}: {cause}", path.display()));
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(LARGEST_CA_FILE + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| failed(&error))? as u64 > LARGEST_CA_FILE {
+        return Err(failed(&"it is too large to be a list of certificates"));
+    }
+    let roots = CertificateDer::pem_slice_iter(&bytes).collect::<Result<Roots, _>>().unwrap_or_default();
+    match RootCertStore::empty().add_parsable_certificates(roots.iter().cloned()) {
+        (1.., 0) => Ok(roots),
+        _ => Err(failed(&"it must hold valid certificates in PEM, each starting with -----BEGIN CERTIFICATE-----")),
+    }
+}
+
 /// The platform's verifier, made at the first handshake: that is slow, and fails on a system without roots, where
 /// plain HTTP should still work.
 #[derive(Debug)]
 struct LazyVerifier {
     provider: Arc<CryptoProvider>,
-    extra_roots: Vec<CertificateDer<'static>>,
-    platform: OnceLock<Result<Verifier, rustls::Error>>,
+    extra_roots: Roots,
 }
 
 impl LazyVerifier {
-    fn platform(&self) -> Result<&Verifier, rustls::Error> {
-        let make = || match &self.extra_roots[..] {
+    /// Clients share it, so that making one is cheap.
+    fn platform(&self) -> Result<Arc<Verifier>, rustls::Error> {
+        type Made = Vec<(Roots, Arc<Verifier>)>;
+        static MADE: PerProcess<Mutex<Made>> = PerProcess::new();
+        let mut made = MADE.get(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, verifier)) = made.iter().find(|(roots, _)| *roots == self.extra_roots) {
+            return Ok(Arc::clone(verifier));
+        }
+        let verifier = Arc::new(match &self.extra_roots[..] {
             [] => Verifier::new(Arc::clone(&self.provider)),
             roots => Verifier::new_with_extra_roots(roots.to_vec(), Arc::clone(&self.provider)),
-        };
-        self.platform.get_or_init(make).as_ref().map_err(Clone::clone)
+        }?);
+        made.truncate(VERIFIERS_KEPT - 1);
+        made.insert(0, (self.extra_roots.clone(), Arc::clone(&verifier)));
+        Ok(verifier)
     }
 }
 

@@ -90,7 +90,7 @@ impl Policy {
                 "protected",
                 describe_rules(defaults::PROTECTED, &rules.protect, &rules.unprotect, Some("executable files")),
             ),
-            ("network", net::describe(self, &mut warnings)),
+            ("network", net::describe(self, &mut warnings)?),
             ("servers", gateway::describe(self, &mut warnings)),
             ("tools", self.describe_tool_limits()),
             (

@@ -70,7 +70,7 @@ impl Toolbox {
     /// Reads the credentials, and starts the policy's MCP servers.
     pub fn open(policy: &Policy, tools: Vec<Tool>) -> Result<Self, Error> {
         let mut secrets = Secrets::default();
-        let net = Net::open(&policy.http, &mut secrets)?;
+        let net = Net::open(policy, &mut secrets)?;
         let own = tools.into_iter().map(|tool| (tool, ToolLimits::default()));
         let tools = own.chain(gateway::connect(policy, &mut secrets)?);
         let tools = tools.map(|(tool, limits)| (tool.name.clone(), Some(tool), limits));

@@ -1,0 +1,84 @@
+//! A server's answer, read into a value.
+
+use reqwest::Response;
+use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderValue, SET_COOKIE, TRANSFER_ENCODING};
+
+use super::failure;
+use crate::Value;
+use crate::policy::units::format_size;
+use crate::tools::CallFailure;
+
+pub(super) struct Reading<'a> {
+    pub command: &'a str,
+    pub largest: u64,
+    /// Whether the server is one that gets a credential.
+    pub knows_secrets: bool,
+}
+
+impl Reading<'_> {
+    /// A body is given whole or not at all, since a cut could fall inside a secret and keep it from being masked.
+    pub async fn read(&self, mut response: Response) -> Result<Value, CallFailure> {
+        let (status, command) = (response.status().as_u16(), self.command);
+        let answered = |fault: &str| format!("the server answered {status}, but {fault}");
+        let too_large = || {
+            let most = format_size(self.largest);
+            let remedy = format!("raise tools.{command}.result_size in the policy");
+            failure::after_sending(answered(&format!("its body is larger than {most}; {remedy}")), None)
+        };
+        if response.content_length().is_some_and(|length| length > self.largest) {
+            return Err(too_large());
+        }
+        let mut body = Vec::new();
+        let broken = |error| failure::after_sending(answered("its body was cut short"), Some(error));
+        while let Some(chunk) = response.chunk().await.map_err(broken)? {
+            if (body.len() + chunk.len()) as u64 > self.largest {
+                return Err(too_large());
+            }
+            body.extend_from_slice(&chunk);
+        }
+        let headers = response.headers_mut();
+        if self.knows_secrets {
+            if is_compressed(headers) && !body.is_empty() {
+                let fault = "compressed its body unasked, so that credentials cannot be masked in it";
+                return Err(failure::after_sending(answered(fault), None));
+            }
+            // A session's cookie is as good as the credential that it was given for.
+            headers.remove(SET_COOKIE);
+        }
+        let (body, headers) = (body_value(body, headers), headers_value(headers));
+        let url = response.url().as_str().into();
+        let members = [("status", u32::from(status).into()), ("url", url), ("headers", headers), ("body", body)];
+        Ok(Value::Dict(members.map(|(name, value)| (name.into(), value)).into()))
+    }
+}
+
+fn is_compressed(headers: &HeaderMap) -> bool {
+    let mut codings = headers.get_all(CONTENT_ENCODING).iter().chain(headers.get_all(TRANSFER_ENCODING));
+    codings.any(|coding| !["", "identity", "chunked"].contains(&text_of(coding).to_ascii_lowercase().as_str()))
+}
+
+/// UTF-8, or else Latin-1, which HTTP once prescribed.
+pub(super) fn text_of(value: &HeaderValue) -> String {
+    let bytes = value.as_bytes();
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), String::from)
+}
+
+fn headers_value(headers: &HeaderMap) -> Value {
+    let joined = |name| Vec::from_iter(headers.get_all(name).iter().map(text_of)).join(", ");
+    Value::Dict(headers.keys().map(|name| (name.as_str().into(), joined(name).into())).collect())
+}
+
+/// Text if it is UTF-8 and claims to be nothing else, so that encoding it gives the bytes back.
+fn body_value(body: Vec<u8>, headers: &HeaderMap) -> Value {
+    let kind = headers.get(CONTENT_TYPE).map(text_of).unwrap_or_default().to_ascii_lowercase();
+    let charset = kind.split(';').find_map(|parameter| parameter.trim().strip_prefix("charset="));
+    let reads_as_utf8 = match charset.map(|name| name.trim_matches('"')) {
+        None | Some("utf-8" | "utf8") => true,
+        Some("us-ascii" | "iso-8859-1" | "windows-1252") => body.is_ascii(),
+        Some(_) => false,
+    };
+    match reads_as_utf8 {
+        true => String::from_utf8(body).map_or_else(|error| Value::Bytes(error.into_bytes()), Value::Str),
+        false => Value::Bytes(body),
+    }
+}
