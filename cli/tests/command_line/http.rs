@@ -25,7 +25,7 @@ fn answer(request: &Request, sent: &str) -> Response {
         (_, Some(location)) => (StatusCode::FOUND, [("location", location.replace("TOKEN", &encoded))]).into_response(),
         ("/api/packed", _) => ([("content-encoding", "gzip")], "packed").into_response(),
         ("/api/bytes", _) => [b"\xff", sent.as_bytes()].concat().into_response(),
-        // The log's excerpt ends at some point of the token in one of these.
+        // Longer than the log's excerpt, which must be masked before it is cut.
         ("/api/long", _) => sent.repeat(500).into_response(),
         _ => {
             let body = format!("{sent} {encoded} {}", sent.replace('/', "\\/"));

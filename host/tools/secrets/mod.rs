@@ -88,10 +88,10 @@ impl Secrets {
             }
             Value::Dataclass { fields, .. } => fields.iter_mut().for_each(|(_, field)| self.mask_value(field)),
             // A secret that is all digits can come back as a number.
-            Value::Int(_) | Value::BigInt(_) | Value::Decimal(_) => {
-                if serde_json::to_vec(value).is_ok_and(|digits| self.occur_in(&digits)) {
-                    *value = MASK.into();
-                }
+            Value::Int(_) | Value::BigInt(_) | Value::Decimal(_)
+                if serde_json::to_vec(value).is_ok_and(|digits| self.occur_in(&digits)) =>
+            {
+                *value = MASK.into();
             }
             _ => {}
         }
