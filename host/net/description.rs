@@ -109,7 +109,7 @@ pub(super) fn stub(command: &str, Targets(targets): &Targets, is_asked_about: bo
         ),
     };
     let place = |target: &Target| {
-        let note = if target.credential.is_some() { "; the host adds the credential, so send none" } else { "" };
+        let note = if target.credential.is_some() { " - the host adds the credential, so send none" } else { "" };
         format!("  {}{note}", if is_get { target.url.to_string() } else { target.to_string() })
     };
     let places = Vec::from_iter(targets.iter().filter(|target| !is_get || target.takes(&Method::GET)).map(place));
