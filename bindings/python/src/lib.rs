@@ -1,1 +1,42 @@
+//! `fuelbox._native`, the private half of the Python package. `_native.pyi` gives its interface.
+//!
+//! Rust holds no Python object, and none of its threads or stacks ever enters Python. Whatever a run wants of the
+//! embedder is an [`events::Event`], which one of the package's own daemon threads fetches and answers. So the
+//! interpreter can exit or fork at any time, and its collector sees every reference to a tool.
 
+mod changes;
+mod errors;
+mod events;
+mod job;
+mod policy;
+mod process;
+mod request;
+mod results;
+mod sandbox;
+mod session;
+mod value;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        changes::{ChangeSet, ChangeSets},
+        events::{Event, next_event},
+        job::Job,
+        policy::{complete_policy, load_policy},
+        process::{after_fork_in_child, after_fork_in_parent, before_fork},
+        request::Cancellation,
+        results::fuel_version,
+        sandbox::{Sandbox, open_sandbox},
+        session::{Calls, Session},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,68 @@
+"""The build backend: maturin's, after a step that puts the `fuelbox` executable in the package.
+
+maturin builds an extension module or an executable, but not both into one wheel.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import maturin
+from maturin import build_sdist, prepare_metadata_for_build_editable, prepare_metadata_for_build_wheel
+
+__all__ = [
+    "build_editable",
+    "build_sdist",
+    "build_wheel",
+    "prepare_metadata_for_build_editable",
+    "prepare_metadata_for_build_wheel",
+]
+
+BINDINGS = Path("bindings/python")
+DESTINATION = BINDINGS / "python/fuelbox/bin"
+
+Settings = Mapping[str, Any] | None
+
+
+def build_wheel(wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None) -> str:
+    bundle_executable(config_settings)
+    return maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
+
+
+def build_editable(
+    wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None
+) -> str:
+    bundle_executable(config_settings)
+    return maturin.build_editable(wheel_directory, config_settings, metadata_directory)
+
+
+def bundle_executable(settings: Settings) -> None:
+    if not shutil.which("cargo"):
+        raise SystemExit("building fuelbox from source needs Rust and a C compiler; see https://rustup.rs")
+    # Selecting both packages gives the dependencies the features that maturin's build will, so they are built once.
+    command = ["cargo", "build", "--manifest-path", str(BINDINGS / "Cargo.toml"), "--bin", "fuelbox"]
+    command += ["--package", "fuelbox-python", "--package", "fuelbox-cli", *shared_options(settings)]
+    command += ["--message-format", "json-render-diagnostics"]
+    messages = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+    (built,) = [Path(path) for message in messages if (path := json.loads(message).get("executable"))]
+    shutil.rmtree(DESTINATION, ignore_errors=True)
+    DESTINATION.mkdir()
+    os.chmod(shutil.copyfile(built, DESTINATION / built.name), 0o755)
+
+
+def shared_options(settings: Settings) -> list[str]:
+    """Those of maturin's arguments that decide what cargo builds."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--profile", default="release")
+    for option in "--target", "--target-dir", "--features", "--config":
+        parser.add_argument(option, action="append", default=[])
+    for flag in "--locked", "--offline", "--frozen":
+        parser.add_argument(flag, dest="flags", action="append_const", const=flag, default=[])
+    given = vars(parser.parse_known_args(maturin.get_maturin_pep517_args(settings))[0])
+    options: list[str] = [f"--profile={given.pop('profile')}", *given.pop("flags")]
+    return options + [f"--{name.replace('_', '-')}={value}" for name, values in given.items() for value in values]

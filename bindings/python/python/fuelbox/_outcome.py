@@ -1,0 +1,164 @@
+"""What came of a run."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ._errors import BY_STATUS, Error
+
+
+@dataclass(slots=True)
+class Usage:
+    """What was used of each limit. Equal runs have equal usage, apart from `time`, which comparison leaves out."""
+
+    fuel: int
+    memory: int
+    """The peak, in bytes."""
+    operations: int
+    output: int
+    written: int
+    files: int
+    time: float = field(compare=False)
+    """Seconds, less the wait for approval."""
+
+
+@dataclass(slots=True)
+class Problem:
+    """Why a run, or one of its rows, did not succeed."""
+
+    kind: str
+    """The exception's class. For a limit, its key in the policy, such as `fuel`."""
+    message: str
+    traceback: str | None = None
+    exit_code: int | None = None
+
+
+@dataclass(slots=True)
+class Change:
+    """One file or folder that a run changed."""
+
+    path: str
+    """As code sees it."""
+    kind: Literal["created", "modified", "removed"]
+    directory: bool
+    size: int
+    protected: str | None
+    """The rule that protects this path."""
+
+
+@dataclass(slots=True)
+class Changes:
+    """What became of a run's writes."""
+
+    committed: list[Change]
+    pending: list[Change]
+    """Those that wait for review in `change_set`."""
+    discarded: list[Change]
+    change_set: str | None
+    hidden_entries: int
+    """How many entries were left out of the folders that the run listed."""
+
+
+@dataclass(slots=True)
+class Effect:
+    """A call of a tool with effects, or an HTTP request that may change something. A failed run does not undo it."""
+
+    name: str
+    arguments: dict[str, Any] | None
+    """`None` if they hold a value that this Python cannot make."""
+    idempotency_key: str
+    status: Literal["completed", "reused", "failed", "unknown"]
+
+
+@dataclass(slots=True, repr=False)
+class Outcome:
+    """What came of a run or a command, whether it succeeded or not."""
+
+    status: Literal["ok", "error", "blocked", "limit", "conflict", "cancelled"]
+    _value: Any
+    value_error: str | None
+    """Why a successful run has no value: it is cyclic, too deep or too large."""
+    repr: str | None
+    """The sandbox's own `repr` of the value."""
+    stdout_bytes: bytes
+    stderr_bytes: bytes
+    error: Problem | None
+    usage: Usage
+    changes: Changes
+    effects: list[Effect]
+    replayed: bool
+    """Whether this is the recorded outcome of an earlier run under the same key."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether it succeeded."""
+        return self.status == "ok"
+
+    @property
+    def value(self) -> Any:
+        """The value of the last expression, or the result of a command. Raises `Error` if there is a `value_error`."""
+        if self.value_error is not None:
+            raise Error(self.value_error)
+        return self._value
+
+    @property
+    def stdout(self) -> str:
+        """What the code printed, with U+FFFD for what is not UTF-8."""
+        return self.stdout_bytes.decode(errors="replace")
+
+    @property
+    def stderr(self) -> str:
+        """What the code printed to `sys.stderr`. A traceback is in `error` instead."""
+        return self.stderr_bytes.decode(errors="replace")
+
+    def check(self) -> Outcome:
+        """Raises the `RunError` for its status, unless that is `ok`."""
+        if self.status != "ok":
+            raise BY_STATUS[self.status](self)
+        return self
+
+    def __repr__(self) -> str:
+        facts = {
+            "value": self._value,
+            "value_error": self.value_error,
+            "stdout": self.stdout or None,
+            "stderr": self.stderr or None,
+            "error": self.error and f"{self.error.kind}: {self.error.message}",
+        }
+        shown = "".join(f" {name}={fact!r}" for name, fact in facts.items() if fact is not None)
+        return f"<Outcome {self.status}{shown} fuel={self.usage.fuel}>"
+
+
+def read_changes(items: list[dict[str, Any]]) -> list[Change]:
+    return [Change(**item) for item in items]
+
+
+def _read_report(text: str) -> Changes:
+    report = json.loads(text)
+    return Changes(**report | {name: read_changes(report[name]) for name in ("committed", "pending", "discarded")})
+
+
+def read_outcome(fields: tuple[Any, ...]) -> Outcome:
+    status, value, value_error, shown, stdout, stderr, error, usage, changes, effects, replayed = fields
+    return Outcome(
+        status,
+        value,
+        value_error,
+        shown,
+        stdout,
+        stderr,
+        error and Problem(*error),
+        Usage(*usage),
+        _read_report(changes) if changes else Changes([], [], [], None, 0),
+        effects and [Effect(*effect) for effect in effects],
+        replayed,
+    )
+
+
+def read_rows(fields: tuple[Any, ...]) -> Outcome:
+    status, values, failures, error, usage = fields
+    for index, kind, message in failures:
+        values[index] = Problem(kind, message)
+    return read_outcome((status, values, None, None, b"", b"", error, usage, None, [], False))

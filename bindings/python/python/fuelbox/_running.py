@@ -1,0 +1,198 @@
+"""Seeing a job through, by blocking or under asyncio."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import contextvars
+import itertools
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from . import _events
+from ._errors import InputError
+from ._native import Cancellation, Job
+from ._tools import Approver, Tool
+
+if TYPE_CHECKING:
+    import asyncio
+
+OutputSink: TypeAlias = Callable[[Literal["stdout", "stderr"], str], object]
+AuditSink: TypeAlias = Callable[[dict[str, Any]], object]
+
+_tokens = itertools.count(1)
+
+# Seconds between looks at signals. Other threads handle none, and would only compete for the GIL.
+_SLICE = 0.02
+_SLICE_WITHOUT_SIGNALS = 3600.0
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """An idempotency key that is scoped to a caller, so that the users of a service never get each other's outcomes."""
+
+    name: str
+    caller: str = ""
+
+
+class Callbacks:
+    """The functions that a sandbox was given."""
+
+    def __init__(self, tools: list[Tool], approver: Approver | None, audit: AuditSink | None, room: int) -> None:
+        self.tools = {tool.name: tool for tool in tools}
+        self.approver, self.audit, self.room = approver, audit, room
+        self.audit_token = None if audit is None else next(_tokens)
+        if self.audit_token is not None:
+            _events.audited[self.audit_token] = self
+
+    def listen(self) -> None:
+        if self.audit_token is not None:
+            _events.listen()
+
+
+class Run:
+    """One run or command. The native module reads its attributes, and most keep these defaults."""
+
+    key: tuple[str, str] | None = None
+    stdin: bytes | None = None
+    argv: list[str] | None = None
+    file_name: str | None = None
+    token = 0
+    asks = False
+    streams = False
+    approver: Approver | None = None
+    context: Any = None
+    loop: asyncio.AbstractEventLoop | None = None
+    variables: contextvars.Context
+
+    def __init__(
+        self,
+        callbacks: Callbacks,
+        source: str,
+        inputs: Mapping[str, Any] | None,
+        key: str | Key | None = None,
+        cancellation: Cancellation | None = None,
+    ) -> None:
+        if not isinstance(source, str):
+            raise TypeError(f"code and the names of commands must be str, not {type(source).__name__}")
+        if inputs is not None and not isinstance(inputs, dict | Mapping):
+            raise TypeError(f"inputs and arguments must be a mapping, not {type(inputs).__name__}")
+        if cancellation is not None and not isinstance(cancellation, Cancellation):
+            raise TypeError(f"cancellation must be a fuelbox.Cancellation, not {type(cancellation).__name__}")
+        self.callbacks, self.source, self.cancellation = callbacks, _whole(source, "the code"), cancellation
+        self.inputs = None if inputs is None else dict(inputs)
+        if key is not None:
+            name, caller = (key.name, key.caller) if isinstance(key, Key) else (key, "")
+            self.key = _whole(name, "a key"), _whole(caller, "a caller")
+
+    def with_tools(self, approver: Approver | None, context: Any) -> Run:
+        self.approver = self.callbacks.approver if approver is None else approver
+        self.asks, self.context = self.approver is not None, context
+        if self.asks or self.callbacks.tools:
+            self.token, self.variables = next(_tokens), contextvars.copy_context()
+        return self
+
+    def with_console(
+        self, stdin: str | bytes | None, argv: Iterable[str] | None, file_name: str | None, on_output: OutputSink | None
+    ) -> Run:
+        if stdin is not None:
+            self.stdin = _whole(stdin, "stdin").encode() if isinstance(stdin, str) else bytes(memoryview(stdin))
+        if isinstance(argv, str):
+            raise TypeError("argv must be a list of strings, not one string")
+        if argv is not None:
+            self.argv = [_whole(argument, "an item of argv") for argument in argv]
+        if file_name is not None:
+            self.file_name = _whole(file_name, "file_name")
+        if on_output is not None:
+            decoder = codecs.getincrementaldecoder("utf-8")
+            self.streams, self._on_output = True, on_output
+            self._decoders = {channel: decoder(errors="replace") for channel in ("stdout", "stderr")}
+        return self
+
+    def complete(self, job: Job) -> Any:
+        """Blocks without the GIL. An exception here, such as `KeyboardInterrupt`, undoes the run."""
+        try:
+            self.callbacks.listen()
+            if self.token:
+                _events.listen()
+                _events.runs[self.token] = self
+            return complete(job, self._pass_output if self.streams else None)
+        except BaseException:
+            job.stop()
+            raise
+        finally:
+            _events.runs.pop(self.token, None)
+
+    async def complete_async(self, start: Callable[[Run], Job]) -> Any:
+        import asyncio
+
+        self.loop, self._news = asyncio.get_running_loop(), asyncio.Event()
+        self.token = self.token or next(_tokens)
+        _events.listen()
+        job = start(self)
+        try:
+            _events.runs[self.token] = self
+            job.spawn(self.token)
+            while True:
+                await self._news.wait()
+                self._news.clear()
+                has_ended = job.has_ended()
+                if self.streams:
+                    self._pass_output(job, has_ended)
+                if has_ended:
+                    return job.result()
+        except BaseException as error:
+            job.stop()
+            # By the time that the caller hears of it, the run is undone and its session free, however often it is
+            # cancelled. Only a coroutine that is being closed cannot wait.
+            while not job.has_ended() and not isinstance(error, GeneratorExit):
+                with contextlib.suppress(asyncio.CancelledError):
+                    await self._news.wait()
+                self._news.clear()
+            raise
+        finally:
+            _events.runs.pop(self.token, None)
+
+    def wake(self) -> None:
+        assert self.loop is not None
+        # The loop may have been closed under the run.
+        with contextlib.suppress(RuntimeError):
+            self.loop.call_soon_threadsafe(self._news.set)
+
+    def _pass_output(self, job: Job, has_ended: bool) -> None:
+        pieces = [(channel, self._decoders[channel].decode(data)) for channel, data in job.take_output()]
+        if has_ended:
+            pieces.append(("stdout", self._decoders["stdout"].decode(b"", final=True)))
+            pieces.append(("stderr", self._decoders["stderr"].decode(b"", final=True)))
+        for channel, text in pieces:
+            if text:
+                self._on_output(channel, text)
+
+
+def complete(job: Job, between: Callable[[Job, bool], None] | None = None) -> Any:
+    seconds = _SLICE
+    try:
+        while True:
+            has_ended = job.advance(seconds)
+            if between:
+                between(job, has_ended)
+            if has_ended:
+                return job.result()
+            if threading.current_thread() is not threading.main_thread():
+                seconds = _SLICE_WITHOUT_SIGNALS
+    except BaseException:
+        job.stop()
+        raise
+
+
+def _whole(text: str, subject: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{subject} must be str, not {type(text).__name__}")
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"{subject} holds a lone surrogate, at position {error.start}") from None
+    return text

@@ -1,0 +1,165 @@
+"""What runs programs and commands: the part that a sandbox shares with its sessions and streams, and those two."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
+
+from . import _native
+from ._errors import InputError
+from ._native import Cancellation
+from ._outcome import Outcome, Usage, read_outcome
+from ._running import Callbacks, Key, OutputSink, Run
+from ._tools import Approver
+
+
+def conclude(outcome: Outcome, check: bool) -> Outcome:
+    return outcome.check() if check else outcome
+
+
+class Commands:
+    _callbacks: Callbacks
+    _native: Any
+
+    def call(
+        self,
+        command: str,
+        arguments: Mapping[str, Any] | None = None,
+        *,
+        key: str | Key | None = None,
+        approver: Approver | None = None,
+        context: Any = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+    ) -> Outcome:
+        """Carries out a command, such as `read_file` or `http_get`, or calls a tool, without the interpreter."""
+        run = Run(self._callbacks, command, arguments, key, cancellation).with_tools(approver, context)
+        return conclude(read_outcome(run.complete(self._native.call(run))), check)
+
+    async def call_async(
+        self,
+        command: str,
+        arguments: Mapping[str, Any] | None = None,
+        *,
+        key: str | Key | None = None,
+        approver: Approver | None = None,
+        context: Any = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+    ) -> Outcome:
+        """`call`, without blocking the event loop."""
+        run = Run(self._callbacks, command, arguments, key, cancellation).with_tools(approver, context)
+        return conclude(read_outcome(await run.complete_async(self._native.call)), check)
+
+
+class Programs(Commands):
+    def run(
+        self,
+        code: str,
+        *,
+        inputs: Mapping[str, Any] | None = None,
+        stdin: str | bytes | None = None,
+        argv: Iterable[str] | None = None,
+        file_name: str | None = None,
+        on_output: OutputSink | None = None,
+        key: str | Key | None = None,
+        approver: Approver | None = None,
+        context: Any = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+    ) -> Outcome:
+        """Runs a program. Its writes reach the mounts only if it succeeds.
+
+        Args:
+            inputs: Global variables.
+            stdin: What `input()` and `sys.stdin` read.
+            argv: All of `sys.argv`.
+            file_name: The program's name in tracebacks.
+            on_output: Called on this thread with `"stdout"` or `"stderr"` and text, as it is printed.
+            key: Makes the run safe to retry. The runs of a session take none.
+            approver: Is asked in place of the sandbox's.
+            context: Anything, for this run's tools to find in `ToolCall.context`.
+            cancellation: Lets another thread stop the run.
+            check: Whether a failure raises a `RunError`, or is returned like a success.
+        """
+        run = Run(self._callbacks, code, inputs, key, cancellation)
+        run.with_tools(approver, context).with_console(stdin, argv, file_name, on_output)
+        return conclude(read_outcome(run.complete(self._native.run(run))), check)
+
+    async def run_async(
+        self,
+        code: str,
+        *,
+        inputs: Mapping[str, Any] | None = None,
+        stdin: str | bytes | None = None,
+        argv: Iterable[str] | None = None,
+        file_name: str | None = None,
+        on_output: OutputSink | None = None,
+        key: str | Key | None = None,
+        approver: Approver | None = None,
+        context: Any = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+    ) -> Outcome:
+        """`run`, without blocking the event loop, on which async tools run. Cancelling the task undoes the run."""
+        run = Run(self._callbacks, code, inputs, key, cancellation)
+        run.with_tools(approver, context).with_console(stdin, argv, file_name, on_output)
+        return conclude(read_outcome(await run.complete_async(self._native.run)), check)
+
+
+class Calls(Commands):
+    """A stream of commands that together have the limits of one run. `Sandbox.calls` starts one."""
+
+    def __init__(self, native: _native.Calls, callbacks: Callbacks) -> None:
+        self._native, self._callbacks = native, callbacks
+
+    @property
+    def usage(self) -> Usage:
+        """What the stream has used so far."""
+        return Usage(*self._native.usage())
+
+
+class Session(Programs):
+    """Keeps variables from one run to the next, and does one at a time. `Sandbox.session` starts one.
+
+    A run that raises keeps the variables that it set. One that hits a limit or is cancelled leaves them as they were.
+    """
+
+    def __init__(self, native: _native.Session, callbacks: Callbacks) -> None:
+        self._native, self._callbacks = native, callbacks
+
+    @property
+    def usage(self) -> Usage:
+        """What the finished runs have used. Its memory is the peak."""
+        return Usage(*self._native.usage())
+
+    def reset(self) -> None:
+        """Forgets the variables and imports. The files, and what has been used of the budget, stay."""
+        self._native.reset()
+
+    def close(self) -> None:
+        """Frees the interpreter and `/tmp`, once any run in progress has ended. A change set stays."""
+        self._native = _Closed(self._native.usage())
+
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Session:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a session cannot be pickled; pickle its sandbox, and start another there")
+
+
+class _Closed:
+    def __init__(self, usage: tuple[Any, ...]) -> None:
+        self.usage = lambda: usage
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise InputError("the session is closed")

@@ -1,0 +1,38 @@
+//! Policies as JSON with the keys of the policy file.
+
+use std::path::PathBuf;
+
+use fuelbox::Policy;
+use pyo3::prelude::*;
+
+use crate::errors::{PolicyError, raise};
+
+pub fn parse(json: &str) -> PyResult<Policy> {
+    let data: serde_json::Value =
+        serde_json::from_str(json).map_err(|error| PolicyError::new_err(error.to_string()))?;
+    serde_path_to_error::deserialize(data).map_err(|error| PolicyError::new_err(error.to_string()))
+}
+
+pub fn render(policy: &Policy) -> PyResult<String> {
+    serde_json::to_string(policy).map_err(|error| PolicyError::new_err(error.to_string()))
+}
+
+/// The policy, and the absolute path of its file.
+#[pyfunction]
+pub fn load_policy(py: Python<'_>, path: PathBuf) -> PyResult<(String, Option<std::ffi::OsString>)> {
+    let policy = py.detach(|| Policy::load(path)).map_err(raise)?;
+    Ok((render(&policy)?, policy.origin.map(PathBuf::into_os_string)))
+}
+
+/// Fills in the defaults, allows the hosts, and takes relative paths from `folder`.
+#[pyfunction]
+pub fn complete_policy(json: &str, hosts: Vec<String>, folder: PathBuf) -> PyResult<String> {
+    let mut policy = hosts.iter().try_fold(parse(json)?, |policy, host| policy.allow_host(host)).map_err(raise)?;
+    // Most often an unset variable, which must not come to mean the working directory.
+    let mounted = policy.files.mounts.iter().map(|mount| &mount.path);
+    if mounted.chain(&policy.state).chain(&policy.audit).any(|path| path.as_os_str().is_empty()) {
+        return Err(PolicyError::new_err("a path is empty; for the working directory, write \".\""));
+    }
+    policy.relative_to(folder);
+    render(&policy)
+}

@@ -1,0 +1,116 @@
+//! What the whole process shares, and a forked child replaces.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, LazyLock, Mutex, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::errors::InternalError;
+use crate::events::Event;
+use crate::lock;
+
+/// How long a fork waits for runs to pause. One that is stuck in a file operation or an audit sink may never do so.
+const FORK_PATIENCE: Duration = Duration::from_secs(2);
+
+/// File operations block a thread of the runtime, so a small machine gets more threads than it has cores.
+const FEWEST_THREADS: usize = 4;
+
+#[derive(Default)]
+pub struct Process {
+    events: Mutex<VecDeque<Event>>,
+    event_posted: Condvar,
+    activity: Mutex<Activity>,
+    activity_changed: Condvar,
+    runtime: OnceLock<Result<Runtime, String>>,
+    /// Set only in a forked child, where the threads are gone and the locks above may be held for ever.
+    successor: OnceLock<Box<Process>>,
+}
+
+#[derive(Default)]
+struct Activity {
+    threads_in_library: usize,
+    forks_waiting: usize,
+}
+
+impl Process {
+    pub fn current() -> &'static Self {
+        static FIRST: LazyLock<Process> = LazyLock::new(Process::default);
+        let mut process = &*FIRST;
+        while let Some(successor) = process.successor.get() {
+            process = successor;
+        }
+        process
+    }
+
+    pub fn post(&self, event: Event) {
+        lock(&self.events).push_back(event);
+        self.event_posted.notify_one();
+    }
+
+    pub fn await_event(&self) -> Event {
+        let mut events = lock(&self.events);
+        loop {
+            match events.pop_front() {
+                Some(event) => return event,
+                None => events = self.event_posted.wait(events).unwrap_or_else(PoisonError::into_inner),
+            }
+        }
+    }
+
+    /// Drives the runs that asyncio awaits.
+    pub fn runtime(&self) -> PyResult<&Runtime> {
+        let start = || {
+            let threads = thread::available_parallelism().map_or(0, usize::from).max(FEWEST_THREADS);
+            let built = Builder::new_multi_thread().worker_threads(threads).thread_name("fuelbox-run").build();
+            built.map_err(|error| format!("cannot start the threads for async runs: {error}"))
+        };
+        self.runtime.get_or_init(start).as_ref().map_err(|message| InternalError::new_err(message.clone()))
+    }
+
+    /// Holds forks off for as long as the result is kept, so that no child inherits one of Wasmtime's locks held.
+    pub fn enter_library(&self) -> InLibrary<'_> {
+        let resumed = self.activity_changed.wait_while(lock(&self.activity), |activity| activity.forks_waiting > 0);
+        resumed.unwrap_or_else(PoisonError::into_inner).threads_in_library += 1;
+        InLibrary(self)
+    }
+}
+
+pub struct InLibrary<'a>(&'a Process);
+
+impl Drop for InLibrary<'_> {
+    fn drop(&mut self) {
+        let mut activity = lock(&self.0.activity);
+        activity.threads_in_library -= 1;
+        if activity.forks_waiting > 0 {
+            self.0.activity_changed.notify_all();
+        }
+    }
+}
+
+#[pyfunction]
+pub fn before_fork(py: Python<'_>) {
+    let process = Process::current();
+    py.detach(|| {
+        let mut activity = lock(&process.activity);
+        activity.forks_waiting += 1;
+        let is_busy = |activity: &mut Activity| activity.threads_in_library > 0;
+        drop(process.activity_changed.wait_timeout_while(activity, FORK_PATIENCE, is_busy));
+    });
+}
+
+#[pyfunction]
+pub fn after_fork_in_parent() {
+    let process = Process::current();
+    let mut activity = lock(&process.activity);
+    // The package may have been imported between the two hooks.
+    activity.forks_waiting = activity.forks_waiting.saturating_sub(1);
+    process.activity_changed.notify_all();
+}
+
+#[pyfunction]
+pub fn after_fork_in_child() {
+    Process::current().successor.get_or_init(Box::default);
+}

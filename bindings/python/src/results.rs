@@ -1,0 +1,122 @@
+//! The library's results as tuples, from which `fuelbox._outcome` makes its classes. What is seldom there goes as JSON.
+
+use fuelbox::{Changes, Cost, Effect, FuelVersion, Outcome, Problem, Profile, RowsOutcome, Status, Usage, Value};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList};
+use serde::Serialize;
+
+use crate::errors::InternalError;
+use crate::value;
+
+/// What a job makes without the GIL, and hands over with it.
+pub trait Deliver: Send + 'static {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>>;
+}
+
+pub type UsageFields = (u64, u64, u64, u64, u64, u64, f64);
+
+pub fn usage(usage: Usage) -> UsageFields {
+    (usage.fuel, usage.memory, usage.operations, usage.output, usage.written, usage.files, usage.time.as_secs_f64())
+}
+
+pub fn json(data: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(data).map_err(|error| InternalError::new_err(error.to_string()))
+}
+
+#[pyfunction]
+pub fn fuel_version() -> (String, String) {
+    let version = FuelVersion::current();
+    (version.guest, version.wasmtime)
+}
+
+fn status(status: Status) -> &'static str {
+    match status {
+        Status::Ok => "ok",
+        Status::Blocked => "blocked",
+        Status::Limit => "limit",
+        Status::Conflict => "conflict",
+        Status::Cancelled => "cancelled",
+        _ => "error",
+    }
+}
+
+fn problem(problem: &Problem) -> (&str, &str, Option<&str>, Option<i32>) {
+    (&problem.kind, &problem.message, problem.traceback.as_deref(), problem.exit_code)
+}
+
+/// A value that this Python cannot hold, such as a time in a zone that it lacks, must not cost the rest of the outcome.
+fn value_or_reason<'py>(py: Python<'py>, value: &Value) -> PyResult<Result<Bound<'py, PyAny>, String>> {
+    match value::to_python(py, value) {
+        Ok(value) => Ok(Ok(value)),
+        Err(error) if error.is_instance_of::<PyException>(py) => Ok(Err(format!("the value cannot be made: {error}"))),
+        Err(interruption) => Err(interruption),
+    }
+}
+
+fn effect<'py>(py: Python<'py>, effect: &Effect) -> PyResult<Bound<'py, PyAny>> {
+    let arguments = value_or_reason(py, &effect.arguments)?.ok();
+    (&effect.name, arguments, &effect.idempotency_key, effect.status.to_string()).into_bound_py_any(py)
+}
+
+fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny>> {
+    let (value, value_error) = match outcome.value.as_ref().map(|value| value_or_reason(py, value)).transpose()? {
+        Some(Ok(value)) => (Some(value), None),
+        Some(Err(reason)) => (None, Some(reason)),
+        None => (None, outcome.value_error.clone()),
+    };
+    let changes = (outcome.changes != Changes::default()).then(|| json(&outcome.changes)).transpose()?;
+    let effects = outcome.effects.iter().map(|made| effect(py, made)).collect::<PyResult<Vec<_>>>()?;
+    let (stdout, stderr) = (PyBytes::new(py, &outcome.stdout), PyBytes::new(py, &outcome.stderr));
+    let (status, error, usage) = (status(outcome.status), outcome.error.as_ref().map(problem), usage(outcome.usage));
+    (status, value, value_error, &outcome.repr, stdout, stderr, error, usage, changes, effects, outcome.replayed)
+        .into_bound_py_any(py)
+}
+
+impl Deliver for Outcome {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        outcome(py, &self)
+    }
+}
+
+impl Deliver for RowsOutcome {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let (values, failures) = (PyList::empty(py), PyList::empty(py));
+        for (index, row) in self.rows.iter().enumerate() {
+            let (kind, message) = match row {
+                Ok(value) => match value_or_reason(py, value)? {
+                    Ok(value) => {
+                        values.append(value)?;
+                        continue;
+                    }
+                    Err(reason) => ("value", reason),
+                },
+                Err(problem) => (problem.kind.as_str(), problem.message.clone()),
+            };
+            values.append(py.None())?;
+            failures.append((index, kind, message))?;
+        }
+        (status(self.status), values, failures, self.error.as_ref().map(problem), usage(self.usage))
+            .into_bound_py_any(py)
+    }
+}
+
+impl Deliver for Cost {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        (outcome(py, &self.outcome)?, json(&self.phases)?).into_bound_py_any(py)
+    }
+}
+
+impl Deliver for Profile {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let parts = json(&(self.fuel, self.outside, &self.lines, &self.functions, &self.stacks))?;
+        (outcome(py, &self.outcome)?, parts).into_bound_py_any(py)
+    }
+}
+
+impl Deliver for () {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        Ok(py.None().into_bound(py))
+    }
+}

@@ -1,0 +1,136 @@
+//! A sandbox, whose methods each start a job.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fuelbox::Value;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::changes::ChangeSets;
+use crate::errors::raise;
+use crate::events::{self, Token, ToolDefinition};
+use crate::job::Job;
+use crate::request::Run;
+use crate::results::{Deliver, json};
+use crate::session::{Calls, Session};
+use crate::{policy, value};
+
+const ROWS_BETWEEN_SIGNAL_CHECKS: usize = 4096;
+
+#[pyclass(frozen, module = "fuelbox._native")]
+pub struct Sandbox(fuelbox::Sandbox);
+
+#[pyfunction]
+pub fn open_sandbox(
+    policy: &str,
+    origin: Option<PathBuf>,
+    tools: Vec<ToolDefinition>,
+    audit: Option<u64>,
+    jit: bool,
+    cache: Option<PathBuf>,
+) -> PyResult<Job> {
+    let mut policy = policy::parse(policy)?;
+    policy.origin = origin;
+    let starts_servers = !policy.servers.is_empty();
+    let mut builder = fuelbox::Sandbox::builder(policy).jit(jit);
+    for definition in tools {
+        builder = builder.tool(events::tool(definition).map_err(raise)?);
+    }
+    if let Some(token) = audit {
+        builder = builder.audit(events::audit_sink(Token(token)));
+    }
+    if let Some(folder) = cache {
+        builder = builder.cache_directory(folder);
+    }
+    Ok(match starts_servers {
+        true => Job::on_thread(Arc::default(), |_| builder.build()),
+        false => Job::new(Arc::default(), async { builder.build() }),
+    })
+}
+
+impl Deliver for fuelbox::Sandbox {
+    fn deliver(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        Sandbox(*self).into_bound_py_any(py)
+    }
+}
+
+#[pymethods]
+impl Sandbox {
+    fn eval(&self, run: Run<'_>) -> PyResult<Job> {
+        let (sandbox, (request, progress)) = (self.0.clone(), run.into_request(self.room())?);
+        Ok(Job::new(progress, async move { sandbox.eval_async(request).await }))
+    }
+
+    fn eval_rows(&self, run: Run<'_>, columns: Vec<String>, rows: &Bound<'_, PyAny>) -> PyResult<Job> {
+        let mut table: Vec<Vec<Value>> = Vec::new();
+        for (index, row) in rows.try_iter()?.enumerate() {
+            if index % ROWS_BETWEEN_SIGNAL_CHECKS == 0 {
+                rows.py().check_signals()?;
+            }
+            let cell =
+                |cell: PyResult<Bound<'_, PyAny>>| value::from_python(&cell?, self.room(), || format!("row {index}"));
+            table.push(row?.try_iter()?.map(cell).collect::<PyResult<_>>()?);
+        }
+        let (sandbox, (request, progress)) = (self.0.clone(), run.into_request(self.room())?);
+        Ok(Job::new(progress, async move { sandbox.eval_rows_async(request, columns, table).await }))
+    }
+
+    fn run(&self, run: Run<'_>) -> PyResult<Job> {
+        let (sandbox, (request, progress)) = (self.0.clone(), run.into_request(self.room())?);
+        Ok(Job::new(progress, async move { sandbox.run_async(request).await }))
+    }
+
+    fn call(&self, run: Run<'_>) -> PyResult<Job> {
+        let (sandbox, call) = (self.0.clone(), run.into_call(self.room())?);
+        Ok(Job::new(Arc::default(), async move { sandbox.call_async(call).await }))
+    }
+
+    fn cost(&self, run: Run<'_>) -> PyResult<Job> {
+        let (sandbox, (request, progress)) = (self.0.clone(), run.into_request(self.room())?);
+        Ok(Job::on_thread(progress, move |stop| sandbox.cost(request.cancellation(stop))))
+    }
+
+    fn profile(&self, run: Run<'_>) -> PyResult<Job> {
+        let (sandbox, (request, progress)) = (self.0.clone(), run.into_request(self.room())?);
+        Ok(Job::on_thread(progress, move |stop| sandbox.profile(request.cancellation(stop))))
+    }
+
+    fn warm_up(&self) -> Job {
+        let sandbox = self.0.clone();
+        Job::on_thread(Arc::default(), move |_| sandbox.warm_up())
+    }
+
+    fn session(&self) -> Session {
+        Session::new(self.0.session(), self.room())
+    }
+
+    fn calls(&self) -> Calls {
+        Calls::new(self.0.calls(), self.room())
+    }
+
+    fn change_sets(&self) -> ChangeSets {
+        ChangeSets(self.0.change_sets())
+    }
+
+    fn tool_stubs(&self) -> String {
+        self.0.tool_stubs()
+    }
+
+    fn mounts(&self) -> PyResult<String> {
+        json(&self.0.mounts())
+    }
+
+    /// As data, and as it is shown.
+    fn exposure(&self, py: Python<'_>) -> PyResult<(String, String)> {
+        let exposure = py.detach(|| self.0.policy().exposure()).map_err(raise)?;
+        Ok((json(&(&exposure.boundaries, &exposure.warnings))?, exposure.to_string()))
+    }
+}
+
+impl Sandbox {
+    /// The most that a value may take on its way in.
+    fn room(&self) -> u64 {
+        self.0.policy().limits.memory
+    }
+}

@@ -1,0 +1,24 @@
+"""The examples in the manual and the package's docstring."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+import fuelbox
+
+
+def test_the_manuals_examples_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    manual = (ROOT / "docs/python-package.md").read_text(encoding="utf-8")
+    for name in "data", "out":
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    assert (tmp_path / "out/notes.txt").read_text() == "hello"
+
+
+def test_the_docstrings_example_runs() -> None:
+    results = doctest.testmod(fuelbox)
+    assert results.attempted and not results.failed
