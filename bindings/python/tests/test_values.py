@@ -65,7 +65,7 @@ def test_a_dataclass_returns_as_a_record_and_anything_else_as_its_repr(box: Sand
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
-        ("x = []\nx.append(x)\nx", "value"),
+        ("x = []\nx.append(x)\nx", "cyclic"),
         ("class A:\n    def __repr__(self): return 'a'\n{A(): 1, A(): 2}", "told apart"),
         ("import dataclasses\ndataclasses.make_dataclass('A', ['__deepcopy__'])(1)", "__deepcopy__"),
         ("import dataclasses\n{dataclasses.make_dataclass('A', ['x'], eq=False)([])}", "unhashable"),
