@@ -1,12 +1,13 @@
 //! `fuelbox._native`, the private half of the Python package. `_native.pyi` gives its interface.
 //!
-//! Rust holds no Python object, and none of its threads or stacks ever enters Python. Whatever a run wants of the
+//! Rust holds no Python object, and none of its own threads or stacks ever enters Python. Whatever a run wants of the
 //! embedder is an [`events::Event`], which one of the package's own daemon threads fetches and answers. So the
 //! interpreter can exit or fork at any time, and its collector sees every reference to a tool.
 
 mod changes;
 mod errors;
 mod events;
+mod exit;
 mod job;
 mod policy;
 mod process;
@@ -24,6 +25,7 @@ mod _native {
     use crate::{
         changes::{ChangeSet, ChangeSets},
         events::{Event, next_event},
+        exit::ExitHandler,
         job::Job,
         policy::{complete_policy, load_policy},
         process::{after_fork_in_child, after_fork_in_parent, before_fork},

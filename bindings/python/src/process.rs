@@ -10,6 +10,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::errors::InternalError;
 use crate::events::Event;
+use crate::exit::Conversions;
 use crate::lock;
 
 /// How long a fork waits for runs to pause. One that is stuck in a file operation or an audit sink may never do so.
@@ -20,6 +21,7 @@ const FEWEST_THREADS: usize = 4;
 
 #[derive(Default)]
 pub struct Process {
+    pub conversions: Conversions,
     events: Mutex<VecDeque<Event>>,
     event_posted: Condvar,
     activity: Mutex<Activity>,

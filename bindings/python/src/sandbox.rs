@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fuelbox::Value;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::changes::ChangeSets;
 use crate::errors::raise;
@@ -15,8 +16,6 @@ use crate::request::Run;
 use crate::results::{Deliver, json};
 use crate::session::{Calls, Session};
 use crate::{policy, value};
-
-const ROWS_BETWEEN_SIGNAL_CHECKS: usize = 4096;
 
 #[pyclass(frozen, module = "fuelbox._native")]
 pub struct Sandbox(fuelbox::Sandbox);
@@ -62,15 +61,11 @@ impl Sandbox {
         Ok(Job::new(progress, async move { sandbox.eval_async(request).await }))
     }
 
-    fn eval_rows(&self, run: Run<'_>, columns: Vec<String>, rows: &Bound<'_, PyAny>) -> PyResult<Job> {
-        let mut table: Vec<Vec<Value>> = Vec::new();
-        for (index, row) in rows.try_iter()?.enumerate() {
-            if index % ROWS_BETWEEN_SIGNAL_CHECKS == 0 {
-                rows.py().check_signals()?;
-            }
-            let cell =
-                |cell: PyResult<Bound<'_, PyAny>>| value::from_python(&cell?, self.room(), || format!("row {index}"));
-            table.push(row?.try_iter()?.map(cell).collect::<PyResult<_>>()?);
+    fn eval_rows(&self, run: Run<'_>, columns: Vec<String>, rows: &Bound<'_, PyList>) -> PyResult<Job> {
+        let mut table: Vec<Vec<Value>> = Vec::with_capacity(rows.len());
+        for (index, row) in rows.iter().enumerate() {
+            let convert = |cell| value::from_python(&cell, self.room(), || format!("row {index}"));
+            table.push(row.cast::<PyTuple>()?.iter().map(convert).collect::<PyResult<_>>()?);
         }
         let (sandbox, (request, progress)) = (self.0.clone(), run.into_request(self.room())?);
         Ok(Job::new(progress, async move { sandbox.eval_rows_async(request, columns, table).await }))

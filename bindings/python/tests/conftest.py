@@ -44,9 +44,7 @@ def script(tmp_path: Path) -> Script:
 
     def run(code: str) -> str:
         path = tmp_path / "script.py"
-        path.write_text(
-            f"import asyncio, fuelbox, os, signal, threading, time\nENDLESS = {ENDLESS}\n{textwrap.dedent(code)}"
-        )
+        path.write_text(f"import asyncio, os, signal, threading, time\nENDLESS = {ENDLESS}\n{textwrap.dedent(code)}")
         command = [sys.executable, "-W", "ignore::DeprecationWarning", path]
         done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
         assert (done.returncode, done.stderr) == (0, "")

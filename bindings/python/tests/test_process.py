@@ -44,6 +44,7 @@ def test_python_goes_on_while_code_computes() -> None:
 )
 def test_ctrl_c_stops_and_undoes_a_run(script: Script, running: str) -> None:
     code = f"""
+        import fuelbox
         def interrupt(hang: bool = False):
             threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
             time.sleep(3000 * hang)
@@ -64,6 +65,7 @@ def test_ctrl_c_stops_and_undoes_a_run(script: Script, running: str) -> None:
 @pytest.mark.parametrize("isolate", [False, True])
 def test_a_forked_child_has_everything_while_the_parent_is_busy(script: Script, isolate: bool) -> None:
     code = f"""
+        import fuelbox
         def plain(): return os.getpid()
         async def awaited(): return os.getpid()
 
@@ -95,6 +97,7 @@ def test_a_forked_child_has_everything_while_the_parent_is_busy(script: Script, 
 
 def test_the_interpreter_exits_while_tools_and_runs_go_on(script: Script) -> None:
     code = """
+        import fuelbox
         import dataclasses, datetime
         begun = threading.Semaphore(0)
 
@@ -128,9 +131,40 @@ def test_the_interpreter_exits_while_tools_and_runs_go_on(script: Script) -> Non
     assert script(code) == "leaving\n"
 
 
+def test_the_interpreter_exits_in_the_middle_of_a_conversion_and_after_handlers_that_use_it(script: Script) -> None:
+    code = """
+        import atexit, sys, types
+        atexit.register(lambda: print(box.run("echo(1)").value))
+        import fuelbox  # Its own handler thus runs before that one.
+        begun = threading.Event()
+
+        class SlowNumber:
+            def __index__(self):
+                begun.set()
+                for _ in range(300): time.sleep(0.001)
+                return 1
+
+        class SlowToGo:
+            def __del__(self, sleep=time.sleep): sleep(0.5)
+
+        def echo(value): return value
+        def convert():
+            while True: box.eval("n", inputs={"n": SlowNumber()})
+
+        box = fuelbox.Sandbox(tools=[echo])
+        box.run("echo(0)")
+        sys.modules["lingering"] = types.ModuleType("lingering")
+        sys.modules["lingering"].keep = SlowToGo()
+        threading.Thread(target=convert, daemon=True).start()
+        begun.wait()
+    """
+    assert script(code) == "1\n"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_worker_is_the_bundled_executable_whatever_the_path(script: Script) -> None:
     code = """
+        import fuelbox
         import glob, sys
         os.environ["PATH"], sys.executable = "", "/nowhere"
         session = fuelbox.Sandbox(isolate=True).session()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import inspect
 import json
@@ -128,6 +129,7 @@ def _start_afresh() -> None:
 
 _inherited: list[Threads] = []
 
+atexit.register(_native.ExitHandler())
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_native.before_fork, after_in_parent=_native.after_fork_in_parent, after_in_child=_start_afresh

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from os import PathLike
 from typing import Any, Literal, TypeAlias, final
 
@@ -12,6 +11,7 @@ __all__ = [
     "ChangeSet",
     "ChangeSets",
     "Event",
+    "ExitHandler",
     "Job",
     "Sandbox",
     "Session",
@@ -41,6 +41,11 @@ class Cancellation:
     @property
     def cancelled(self) -> bool:
         """Whether `cancel` has been called."""
+
+@final
+class ExitHandler:
+    def __new__(cls) -> ExitHandler: ...
+    def __call__(self) -> None: ...
 
 @final
 class Job:
@@ -74,7 +79,7 @@ class Event:
 @final
 class Sandbox:
     def eval(self, run: Run) -> Job: ...
-    def eval_rows(self, run: Run, columns: list[str], rows: Iterable[Iterable[Any]]) -> Job: ...
+    def eval_rows(self, run: Run, columns: list[str], rows: list[tuple[Any, ...]]) -> Job: ...
     def run(self, run: Run) -> Job: ...
     def call(self, run: Run) -> Job: ...
     def cost(self, run: Run) -> Job: ...

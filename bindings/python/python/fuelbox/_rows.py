@@ -8,20 +8,20 @@ from ._errors import InputError
 from ._policy import listed
 
 
-def table(rows: Iterable[Any], columns: Iterable[str] | None) -> tuple[list[str], Iterator[Iterable[Any]]]:
+def table(rows: Iterable[Any], columns: Iterable[str] | None) -> tuple[list[str], list[tuple[Any, ...]]]:
     rows = iter(rows)
     first = list(islice(rows, 1))
     if columns is None and first and not isinstance(first[0], Mapping):
         raise InputError("rows must be mappings, unless columns=[...] names their items")
     names = listed(columns) if columns is not None else list(first[0]) if first else []
-    return names, _cells(chain(first, rows), names, exactly=columns is None)
+    return names, list(map(tuple, _cells(chain(first, rows), names, exactly=columns is None)))
 
 
 def _cells(rows: Iterable[Any], names: list[str], exactly: bool) -> Iterator[Iterable[Any]]:
     for index, row in enumerate(rows):
-        if isinstance(row, tuple | list):
+        if type(row) is tuple or type(row) is list:
             yield row
-        elif isinstance(row, dict | Mapping):
+        elif type(row) is dict or isinstance(row, Mapping):
             # A key that the first row lacks would be ignored, and might be meant to hide an input.
             if exactly and len(row) > len(names):
                 raise InputError(f"row {index} has keys that the first row lacks; choose some with columns=[...]")

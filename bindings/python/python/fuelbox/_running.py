@@ -77,7 +77,7 @@ class Run:
     ) -> None:
         if not isinstance(source, str):
             raise TypeError(f"code and the names of commands must be str, not {type(source).__name__}")
-        if inputs is not None and not isinstance(inputs, dict | Mapping):
+        if inputs is not None and type(inputs) is not dict and not isinstance(inputs, Mapping):
             raise TypeError(f"inputs and arguments must be a mapping, not {type(inputs).__name__}")
         if cancellation is not None and not isinstance(cancellation, Cancellation):
             raise TypeError(f"cancellation must be a fuelbox.Cancellation, not {type(cancellation).__name__}")

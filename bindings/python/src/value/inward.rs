@@ -7,6 +7,7 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, 
 
 use super::helpers;
 use crate::errors::InputError;
+use crate::exit;
 
 /// The library's own limit, which here also ends a value that contains itself.
 const DEEPEST: usize = 200;
@@ -16,6 +17,7 @@ const WORD: u64 = 8;
 
 /// `subject` names the value in an error. `room` ends a small object whose shared parts would unfold without end.
 pub fn from_python(object: &Bound<'_, PyAny>, room: u64, subject: impl FnOnce() -> String) -> PyResult<Value> {
+    let _converting = exit::begin_conversion(object.py());
     Reader { room }.read(object, 0).map_err(|fault| match fault {
         Fault::Unfit(reason) => InputError::new_err(format!("{} {reason}", subject())),
         Fault::Raised(error) => error,

@@ -7,9 +7,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyComplex, PyDict, PyFrozenSet, PyList, PySet, PyTuple};
 
 use super::helpers;
+use crate::exit;
 
 pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
-    let all = |items: &[Value]| items.iter().map(|item| to_python(py, item)).collect::<PyResult<Vec<_>>>();
+    let _converting = exit::begin_conversion(py);
+    write(py, value)
+}
+
+fn write<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    let all = |items: &[Value]| items.iter().map(|item| write(py, item)).collect::<PyResult<Vec<_>>>();
     match value {
         Value::None => Ok(py.None().into_bound(py)),
         Value::Bool(truth) => truth.into_bound_py_any(py),
@@ -24,7 +30,7 @@ pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyA
         Value::FrozenSet(items) => whole(PyFrozenSet::new(py, all(items)?)?.into_any(), items.len()),
         Value::Dict(entries) => {
             let dict = PyDict::new(py);
-            entries.iter().try_for_each(|(key, value)| dict.set_item(to_python(py, key)?, to_python(py, value)?))?;
+            entries.iter().try_for_each(|(key, value)| dict.set_item(write(py, key)?, write(py, value)?))?;
             whole(dict.into_any(), entries.len())
         }
         Value::BigInt(number) => helpers(py)?.call_method1("make_int", (number.to_le_bytes(),)),
@@ -37,7 +43,7 @@ pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyA
         }
         Value::Dataclass { class, fields } => {
             let dict = PyDict::new(py);
-            fields.iter().try_for_each(|(name, field)| dict.set_item(name, to_python(py, field)?))?;
+            fields.iter().try_for_each(|(name, field)| dict.set_item(name, write(py, field)?))?;
             helpers(py)?.call_method1("Record", (class, dict))
         }
         Value::Object { class, repr } => helpers(py)?.call_method1("Opaque", (class, repr)),
