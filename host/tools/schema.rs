@@ -31,7 +31,7 @@ impl Schema {
     /// The error completes "its schema".
     pub fn compile(text: &str) -> Result<Self, String> {
         let json: Json = serde_json::from_str(text).map_err(|error| format!("is not JSON: {error}"))?;
-        let source = Value::from_json(text).map_err(|error| format!("is not JSON: {error}"))?;
+        let source = Value::from_untagged_json(text).map_err(|error| format!("is not JSON: {error}"))?;
         if !json.is_object() || json.get("type").is_some_and(|kind| kind != "object") {
             return Err("must describe an object, whose properties are the parameters".into());
         }

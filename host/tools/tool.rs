@@ -117,7 +117,7 @@ impl Tool {
     /// Gives its stub a return type, from a JSON Schema. Results are not checked against it.
     pub fn returns(self, schema: &str) -> Result<Self, Error> {
         let wrong = |error| Error::input(format!("tool '{}': the schema of its result: {error}", self.name));
-        Ok(Self { returns: Some(Value::from_json(schema).map_err(wrong)?), ..self })
+        Ok(Self { returns: Some(Value::from_untagged_json(schema).map_err(wrong)?), ..self })
     }
 
     /// Says that it has no effects, so a retried run may call it again, and outcomes do not list its calls.

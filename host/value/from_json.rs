@@ -28,7 +28,13 @@ impl Value {
             Some(slip) => invalid(format_args!("{error}; {slip}")),
             None => invalid(error),
         };
-        convert(serde_json::from_str(json).map_err(explained)?, 0)
+        convert(serde_json::from_str(json).map_err(explained)?, 0, object)
+    }
+
+    /// With no meaning given to the tag, which a schema names in order to describe a tagged object.
+    pub(crate) fn from_untagged_json(json: &str) -> Result<Self, Error> {
+        let dict = |keys: Vec<String>, values| Ok(Self::Dict(keys.into_iter().map(Self::Str).zip(values).collect()));
+        convert(serde_json::from_str(json).map_err(invalid)?, 0, dict)
     }
 }
 
@@ -64,7 +70,9 @@ fn invalid(cause: impl fmt::Display) -> Error {
     Error::input(format!("invalid JSON: {cause}"))
 }
 
-fn convert(json: &RawValue, depth: usize) -> Result<Value, Error> {
+type MakeObject = fn(Vec<String>, Vec<Value>) -> Result<Value, Error>;
+
+fn convert(json: &RawValue, depth: usize, object: MakeObject) -> Result<Value, Error> {
     let json = json.get();
     if depth > DEEPEST_JSON {
         return Err(Error::input(format!("the JSON nests more than {DEEPEST} deep")));
@@ -72,13 +80,13 @@ fn convert(json: &RawValue, depth: usize) -> Result<Value, Error> {
     let mut children = Vec::new();
     if json.starts_with('[') {
         for item in items(json)? {
-            children.push(convert(item, depth + 1)?);
+            children.push(convert(item, depth + 1, object)?);
         }
         Ok(Value::List(children))
     } else if json.starts_with('{') {
         let (keys, values) = members(json)?;
         for value in values {
-            children.push(convert(value, depth + 1)?);
+            children.push(convert(value, depth + 1, object)?);
         }
         object(keys, children)
     } else {
