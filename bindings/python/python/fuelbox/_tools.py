@@ -110,7 +110,8 @@ class Tool:
             parameters = inspect.signature(self.function).parameters
         except ValueError:
             raise Unsupported("it has no signature") from None
-        hints, fixed = hints_of(inner), _fixed_keywords(self.function)
+        hints = hints_of(vars(inner).get("__init__", inner) if inspect.isclass(inner) else inner)
+        fixed = _fixed_keywords(self.function)
         required, takes_other_names = [], False
         for name, parameter in parameters.items():
             if parameter.kind is Parameter.POSITIONAL_ONLY:
