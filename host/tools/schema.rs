@@ -39,8 +39,9 @@ impl Schema {
         let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
         // With no scheme registered, a `$ref` reaches neither a file nor the network.
         compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-        let index = compiler.add_resource(LOCATION, json).and_then(|()| compiler.compile(LOCATION, &mut schemas));
-        let index = index.map_err(|error| format!("is not valid: {}", one_paragraph(&format!("{error:#}"))))?;
+        let invalid = |error| format!("is not valid: {}", one_paragraph(&format!("{error:#}")));
+        compiler.add_resource(LOCATION, json).map_err(invalid)?;
+        let index = compiler.compile(LOCATION, &mut schemas).map_err(invalid)?;
 
         let required = source.get("required").and_then(Value::as_items).unwrap_or_default();
         let mut parameters: Vec<String> = required.iter().filter_map(Value::as_str).map(String::from).collect();
