@@ -320,17 +320,24 @@ impl SandboxBuilder {
         policy.validate()?;
         let cache = cache.map(std::path::absolute).transpose();
         let cache = cache.map_err(|error| Error::policy(format!("the cache folder: {error}")))?;
+        let workers = policy.isolation.workers(&policy.limits)?;
         let files = open_files(&policy, cache.clone())?;
         let audit = Audit::open(&policy, sink)?;
         files.recover().map_err(Error::policy)?;
-        let loader = Loader { cache: cache.or_else(cache::default_directory), on_compile, jit };
+        let loader = Loader::new(cache, on_compile, jit, workers);
         let toolbox = Toolbox::open(&policy, tools)?;
         Ok(Sandbox(Arc::new(Shared { policy, files, toolbox, approver, audit, loader, pooled })))
     }
 }
 
 pub(crate) fn open_files(policy: &Policy, cache: Option<PathBuf>) -> Result<Files, Error> {
-    let own = [cache, cache::default_directory(), policy.origin.clone(), policy.audit.clone()];
+    let own = [
+        cache,
+        cache::default_directory(),
+        policy.origin.clone(),
+        policy.audit.clone(),
+        policy.isolation.worker.clone(),
+    ];
     let relied_on = policy.servers.values().flat_map(|server| server.own_files()).chain(policy.http.own_files());
     Files::open(files::Setup {
         policy: &policy.files,

@@ -160,16 +160,26 @@ mod tests {
     fn setting() -> (tempfile::TempDir, PathBuf, Engine) {
         let scratch = tempfile::tempdir().unwrap();
         let directory = scratch.path().join("cache");
-        (scratch, directory, engine::new(Allocator::OnDemand).unwrap())
+        (scratch, directory, engine::new(Allocator::OnDemand, true).unwrap())
     }
 
     #[test]
     fn one_artifact_serves_both_allocators() {
         let (_scratch, directory, engine) = setting();
         stored(&directory, &engine, 0);
-        let pooled = engine::new(Allocator::Pooled).unwrap();
+        let pooled = engine::new(Allocator::Pooled(1), true).unwrap();
         assert!(Entry::new(&directory, &pooled, &[0; 32]).load(&pooled).is_some());
         assert!(Entry::new(&directory, &pooled, &[1; 32]).load(&pooled).is_none());
+    }
+
+    #[test]
+    fn pulley_has_an_entry_of_its_own() {
+        let (_scratch, directory, native) = setting();
+        let pulley = engine::new(Allocator::OnDemand, false).unwrap();
+        let first = stored(&directory, &native, 0);
+        assert!(Entry::new(&directory, &pulley, &[0; 32]).load(&pulley).is_none());
+        stored(&directory, &pulley, 0);
+        assert!(first.load(&native).is_some());
     }
 
     #[test]

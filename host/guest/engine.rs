@@ -2,9 +2,6 @@
 
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
-/// How many runs at once the pool serves. Each slot reserves 4 GiB of address space.
-pub(super) const POOL_SLOTS: u32 = 32;
-
 /// Ample for the depth at which the guest's own guards fire, on any platform.
 const GUEST_STACK: usize = 32 << 20;
 
@@ -14,10 +11,12 @@ const HOST_STACK: usize = 2 << 20;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Allocator {
     OnDemand,
-    Pooled,
+    /// For this many runs at once. Each slot reserves 4 GiB of address space.
+    Pooled(u32),
 }
 
-pub(super) fn new(allocator: Allocator) -> wasmtime::Result<Engine> {
+/// Without `jit`, the guest is compiled to bytecode for Pulley, Wasmtime's interpreter, and nothing is made executable.
+pub(super) fn new(allocator: Allocator, jit: bool) -> wasmtime::Result<Engine> {
     let mut config = Config::new();
     config
         .consume_fuel(true)
@@ -30,15 +29,18 @@ pub(super) fn new(allocator: Allocator) -> wasmtime::Result<Engine> {
         // A backtrace of the interpreter helps nobody, and its tables slow every start.
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false)
-        .native_unwind_info(cfg!(windows))
+        .native_unwind_info(cfg!(windows) && jit)
         // Mach ports do not survive `fork`.
         .macos_use_mach_ports(false);
+    if !jit {
+        config.target(&format!("pulley{}{}", usize::BITS, if cfg!(target_endian = "big") { "be" } else { "" }))?;
+    }
     if address_space_is_scarce() {
         wasmtime::ensure!(allocator == Allocator::OnDemand, "there is no address space for a pool");
         // Every access is then bounds-checked, which is slower, and is other native code.
         config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(256 << 20);
-    } else if allocator == Allocator::Pooled {
-        config.allocation_strategy(InstanceAllocationStrategy::Pooling(pool()));
+    } else if let Allocator::Pooled(slots) = allocator {
+        config.allocation_strategy(InstanceAllocationStrategy::Pooling(pool(slots)));
     }
     Engine::new(&config)
 }
@@ -51,15 +53,15 @@ fn address_space_is_scarce() -> bool {
     false
 }
 
-fn pool() -> PoolingAllocationConfig {
+fn pool(slots: u32) -> PoolingAllocationConfig {
     // Without a scan for dirty pages, all that stays resident has to be cleared after every run.
     let resident = if PoolingAllocationConfig::is_pagemap_scan_available() { 4 << 20 } else { 64 << 10 };
     let mut pool = PoolingAllocationConfig::new();
-    pool.total_component_instances(POOL_SLOTS)
-        .total_memories(POOL_SLOTS)
-        .total_stacks(POOL_SLOTS)
-        .total_tables(4 * POOL_SLOTS)
-        .total_core_instances(8 * POOL_SLOTS)
+    pool.total_component_instances(slots)
+        .total_memories(slots)
+        .total_stacks(slots)
+        .total_tables(4 * slots)
+        .total_core_instances(8 * slots)
         .table_elements(1 << 16)
         .max_core_instance_size(4 << 20)
         .max_component_instance_size(8 << 20)

@@ -1,42 +1,36 @@
-//! Gets native code for the guest, once for each process and allocator.
+//! Finds somewhere for the guest to run. Its code is loaded once for each process, allocator and kind of code.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wasmtime::Engine;
-use wasmtime::component::{Component, ComponentExportIndex, InstancePre};
+use wasmtime::component::Component;
 
-use super::engine::{self, Allocator, POOL_SLOTS};
-use super::instance::State;
-use super::{cache, imports, shipped};
+use super::engine::{self, Allocator};
+use super::{Guest, cache, shipped};
+use crate::isolation::{Lease, Workers};
 use crate::{Error, waiting};
 
 pub(crate) type CompileHook = Arc<dyn Fn() + Send + Sync>;
 
-/// The guest, linked and ready to instantiate.
-pub(crate) struct Guest {
-    pub(super) template: InstancePre<State>,
-    pub(super) evaluate: ComponentExportIndex,
-    pub(super) run: ComponentExportIndex,
-    pub(super) prepare_rows: ComponentExportIndex,
-    pub(super) evaluate_rows: ComponentExportIndex,
-    pub(super) checkpoint: ComponentExportIndex,
-    pub(super) prepare_restore: ComponentExportIndex,
-    pub(super) restore: ComponentExportIndex,
+const POOL_SLOTS: u32 = 32;
+
+struct Loaded {
+    on_demand: OnceLock<Guest>,
+    /// `None` where the pool's address space cannot be reserved.
+    pooled: OnceLock<Option<Guest>>,
+    loading: Mutex<()>,
 }
 
-static ON_DEMAND: OnceLock<Guest> = OnceLock::new();
-
-/// `None` where the pool's address space cannot be reserved.
-static POOLED: OnceLock<Option<Guest>> = OnceLock::new();
-
-static LOADING: Mutex<()> = Mutex::new(());
+/// For Pulley, and as native code.
+static LOADED: [Loaded; 2] =
+    [const { Loaded { on_demand: OnceLock::new(), pooled: OnceLock::new(), loading: Mutex::new(()) } }; 2];
 
 static SLOTS_IN_USE: AtomicU32 = AtomicU32::new(0);
 
 /// The right to one instance from the pool.
-pub(super) struct Slot(());
+pub(crate) struct Slot(());
 
 impl Slot {
     fn take() -> Option<Self> {
@@ -52,56 +46,93 @@ impl Drop for Slot {
 }
 
 /// What one instance will be made from.
-pub(crate) struct Source {
-    pub(super) guest: &'static Guest,
-    pub(super) slot: Option<Slot>,
+pub(crate) enum Source {
+    Local(&'static Guest, Option<Slot>),
+    Worker(Lease),
 }
 
 #[derive(Clone)]
 pub(crate) struct Loader {
     pub cache: Option<PathBuf>,
-    pub on_compile: Option<CompileHook>,
+    on_compile: Option<CompileHook>,
     pub jit: bool,
+    /// With these, no guest runs in this process.
+    workers: Option<Arc<Workers>>,
+    /// A component to run in place of the interpreter.
+    #[cfg(test)]
+    pub(super) stand_in: OnceLock<&'static Guest>,
 }
 
 impl Loader {
+    pub fn new(
+        cache: Option<PathBuf>,
+        on_compile: Option<CompileHook>,
+        jit: bool,
+        workers: Option<Arc<Workers>>,
+    ) -> Self {
+        Self {
+            cache: cache.or_else(cache::default_directory),
+            on_compile,
+            jit,
+            workers,
+            #[cfg(test)]
+            stand_in: OnceLock::new(),
+        }
+    }
+
     /// Falls back from the pool when it is full or unavailable.
     pub async fn source(&self, prefer_pool: bool) -> Result<Source, Error> {
+        if let Some(workers) = &self.workers {
+            return workers.lease(self).await.map(Source::Worker);
+        }
         if prefer_pool {
-            if POOLED.get().is_none() {
-                self.load_in_background(Allocator::Pooled).await?;
+            if self.loaded().pooled.get().is_none() {
+                self.load_in_background(Allocator::Pooled(POOL_SLOTS)).await?;
             }
-            if let Some(Some(guest)) = POOLED.get()
+            if let Some(Some(guest)) = self.loaded().pooled.get()
                 && let Some(slot) = Slot::take()
             {
-                return Ok(Source { guest, slot: Some(slot) });
+                return Ok(Source::Local(guest, Some(slot)));
             }
         }
+        Ok(Source::Local(self.on_demand().await?, None))
+    }
+
+    /// The guest's compiled code, for a worker that found none in the cache.
+    pub async fn artifact(&self) -> Result<Vec<u8>, Error> {
+        self.on_demand().await?.template.component().serialize().map_err(cannot_load)
+    }
+
+    pub(super) async fn on_demand(&self) -> Result<&'static Guest, Error> {
+        #[cfg(test)]
+        if let Some(guest) = self.stand_in.get() {
+            return Ok(guest);
+        }
         loop {
-            match ON_DEMAND.get() {
-                Some(guest) => return Ok(Source { guest, slot: None }),
+            match self.loaded().on_demand.get() {
+                Some(guest) => return Ok(guest),
                 None => self.load_in_background(Allocator::OnDemand).await?,
             }
         }
     }
 
+    fn loaded(&self) -> &'static Loaded {
+        &LOADED[usize::from(self.jit)]
+    }
+
     /// The caller's stack may be small, and its thread may belong to an executor.
     async fn load_in_background(&self, allocator: Allocator) -> Result<(), Error> {
         let loader = self.clone();
-        let loaded = waiting::in_background(move || loader.load(allocator)).await?;
-        loaded.map_err(|error| Error::internal(format!("cannot load the interpreter: {error:#}")))
+        waiting::in_background(move || loader.load(allocator)).await?.map_err(cannot_load)
     }
 
     fn load(&self, allocator: Allocator) -> wasmtime::Result<()> {
-        let _only_loader = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
+        let Loaded { on_demand, pooled, loading } = self.loaded();
+        let _only_loader = loading.lock().unwrap_or_else(PoisonError::into_inner);
+        let link = || Guest::link(&self.native_code(&engine::new(allocator, self.jit)?)?);
         match allocator {
-            Allocator::OnDemand if ON_DEMAND.get().is_none() => {
-                _ = ON_DEMAND.set(Guest::link(&self.native_code(&engine::new(allocator)?)?)?);
-            }
-            Allocator::Pooled if POOLED.get().is_none() => {
-                let guest = engine::new(allocator).and_then(|engine| Guest::link(&self.native_code(&engine)?));
-                _ = POOLED.set(guest.ok());
-            }
+            Allocator::OnDemand if on_demand.get().is_none() => _ = on_demand.set(link()?),
+            Allocator::Pooled(_) if pooled.get().is_none() => _ = pooled.set(link().ok()),
             _ => {}
         }
         Ok(())
@@ -113,7 +144,7 @@ impl Loader {
         if let Some(component) = cached() {
             return Ok(component);
         }
-        if let Some(other) = ON_DEMAND.get().or_else(|| POOLED.get()?.as_ref()) {
+        if let Some(other) = self.loaded().on_demand.get().or_else(|| self.loaded().pooled.get()?.as_ref()) {
             // SAFETY: these bytes have just been made by Wasmtime.
             return unsafe { Component::deserialize(engine, other.template.component().serialize()?) };
         }
@@ -133,20 +164,6 @@ impl Loader {
     }
 }
 
-impl Guest {
-    fn link(component: &Component) -> wasmtime::Result<Self> {
-        let export = |name: &str| {
-            component.get_export_index(None, name).ok_or_else(|| wasmtime::format_err!("it does not export `{name}`"))
-        };
-        Ok(Self {
-            template: imports::linker(component.engine())?.instantiate_pre(component)?,
-            evaluate: export("evaluate")?,
-            run: export("run")?,
-            prepare_rows: export("prepare-rows")?,
-            evaluate_rows: export("evaluate-rows")?,
-            checkpoint: export("checkpoint")?,
-            prepare_restore: export("prepare-restore")?,
-            restore: export("restore")?,
-        })
-    }
+fn cannot_load(error: wasmtime::Error) -> Error {
+    Error::internal(format!("cannot load the interpreter: {error:#}"))
 }

@@ -67,7 +67,7 @@ impl Policy {
         let mut warnings = Vec::new();
         let allowed = Vec::from_iter(commands::NAMES.into_iter().filter(|name| self.allows(name)).map(String::from));
         let boundaries = [
-            ("execution", self.isolation.describe(&mut warnings)?),
+            ("execution", self.isolation.describe(limits, &mut warnings)?),
             ("expressions", vec![format!("may call {}; no files", listed(&self.functions))]),
             ("commands", vec![listed(&allowed)]),
             ("approval", self.describe_marks()),

@@ -128,6 +128,11 @@ impl Budget {
         self.tank
     }
 
+    /// The store's fuel when it was last seen.
+    pub fn tank(&self) -> u64 {
+        self.tank
+    }
+
     /// Charges what the guest has burnt since the store's fuel was last seen.
     pub fn observe_tank(&mut self, tank: u64) {
         self.used.fuel = self.used.fuel.saturating_add(self.tank.saturating_sub(tank));

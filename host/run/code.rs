@@ -48,6 +48,11 @@ pub(crate) async fn execute(
     let job = job(sandbox, profile, request, in_session, history.profiler.is_some())?;
     let key = key.map(|key| keyed(sandbox, &key, &job, &stdin)).transpose()?;
 
+    if let Interpreter::Live(instance) = interpreter
+        && let Some(checkpoint) = instance.salvage()
+    {
+        *interpreter = Interpreter::Saved(checkpoint);
+    }
     // Loading may mean compiling, which can be cancelled but is not on the run's clock.
     let loading = Watch { deadline: None, cancellation };
     let source = match interpreter {
@@ -103,7 +108,9 @@ pub(crate) async fn execute(
     mem::forget(underway);
 
     let run = instance.leave();
-    if in_session && ending.is_ok() {
+    if ending.is_err() {
+        instance.distrust();
+    } else if in_session {
         *interpreter = Interpreter::Live(instance);
     }
     run.finish(history, ending)

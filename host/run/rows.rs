@@ -48,6 +48,9 @@ pub(crate) async fn evaluate_rows(
             let ending = watch.over(table.evaluate(underway.instance, expression)).await;
             mem::forget(underway);
             run = instance.leave();
+            if !matches!(ending, Ok(Ok(_))) {
+                instance.distrust();
+            }
             ending.unwrap_or_else(|interruption| Err(interruption.into()))
         }
     };

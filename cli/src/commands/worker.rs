@@ -1,9 +1,11 @@
 //! `fuelbox worker`, which `--isolate` starts.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use fuelbox::Isolation;
 
 use crate::exit::Exit;
 
 pub fn worker() -> Result<Exit> {
-    bail!("the worker is not built")
+    Isolation::serve_as_worker()?;
+    Ok(Exit::Done)
 }

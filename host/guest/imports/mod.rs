@@ -1,113 +1,79 @@
-//! Everything that the guest can call.
+//! Everything that the guest can call. Each import is one function of the [`Run`](crate::run::Run), whether the guest
+//! is in this process or in a worker.
 
+mod console;
 mod files;
+mod plumbing;
 mod profiler;
+mod system;
 #[cfg(test)]
 mod tests;
 mod tools;
 
-use std::time::Duration;
+use wasmtime::Engine;
+use wasmtime::component::Linker;
 
-use wasmtime::component::{Linker, WasmList};
-use wasmtime::{Engine, StoreContextMut};
-
-use super::instance::{State, YIELD_INTERVAL};
-use super::wit::fuelbox::sandbox::{budget, console};
-use crate::run::{Limit, Run, Stop};
-use crate::{Channel, text, waiting};
-
-type Store<'a> = StoreContextMut<'a, State>;
-
-/// The fuel that any call to the host costs, on top of what depends on its size.
-const CALL_FUEL: u64 = 500;
+use self::plumbing::imports;
+use super::machine::State;
+use super::wit::fuelbox::sandbox as wit;
+use crate::isolation::Import;
+use crate::run::{Limit, Stop};
+use crate::text;
 
 const LONGEST_PANIC_MESSAGE: usize = 1000;
 
+imports! {
+    console {
+        now Write "write" write(channel: wit::console::Channel, bytes: Vec<u8>);
+        now Read "read" read(limit: u32) -> Vec<u8>;
+    }
+    system {
+        now WallClock "wall-clock" wall_clock() -> i64;
+        now MonotonicClock "monotonic-clock" monotonic_clock() -> u64;
+        now Entropy "entropy" entropy(length: u32) -> Vec<u8>;
+        waits Sleep "sleep" sleep(nanoseconds: u64);
+    }
+    files {
+        now ReadAt "read-at" read_at(file: u64, at: u64, limit: u32) -> files::Answer<Vec<u8>>;
+        now WriteAt "write-at" write_at(file: u64, at: Option<u64>, bytes: Vec<u8>) -> files::Answer<u64>;
+        now Size "size" size(file: u64) -> files::Answer<u64>;
+        now Resize "resize" resize(file: u64, size: u64) -> files::Answer<()>;
+        now Close "close" close(file: u64);
+        now Stat "stat" stat(path: String, follow_links: bool) -> files::Answer<wit::files::Metadata>;
+        now Resolve "resolve" resolve(path: String) -> files::Answer<String>;
+        now CreateDirectory "create-directory" create_directory(path: String) -> files::Answer<()>;
+        now RemoveFile "remove-file" remove_file(path: String) -> files::Answer<()>;
+        now RemoveDirectory "remove-directory" remove_directory(path: String) -> files::Answer<()>;
+        now Attempt "attempt" attempt(what: wit::files::Forbidden) -> files::Answer<()>;
+        waits Open "open" open(path: String, flags: wit::files::Access) -> files::Answer<u64>;
+        waits ListDirectory "list-directory" list_directory(path: String) -> files::Answer<Vec<wit::files::Entry>>;
+        waits Rename "rename" rename(from: String, to: String) -> files::Answer<()>;
+    }
+    tools {
+        now Available "available" available() -> Vec<wit::tools::Tool>;
+        waits Start "start" start(name: String, arguments: Vec<u8>) -> Result<u64, wit::tools::Failure>;
+        waits Wait "wait" wait(nanoseconds: Option<u64>) -> Option<wit::tools::Answer>;
+    }
+    profiler {
+        notice EnterPhase "enter-phase" enter_phase(phase: wit::profiler::Phase);
+        notice Declare "declare" declare(functions: Vec<(String, u32)>, places: Vec<(u32, u32)>);
+        notice Mark "mark" mark(event: wit::profiler::Event, depth: u32, place: u32);
+    }
+}
+
 pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     let mut linker = Linker::new(engine);
-    link_console(&mut linker)?;
-    link_system(&mut linker)?;
+    Import::link_all(&mut linker)?;
     link_endings(&mut linker)?;
-    files::link(&mut linker)?;
-    tools::link(&mut linker)?;
-    profiler::link(&mut linker)?;
     Ok(linker)
 }
 
-/// Serves one call that does not wait.
-fn serve<T>(store: &mut Store<'_>, call: impl FnOnce(&mut Run) -> Result<T, Stop>) -> wasmtime::Result<T> {
-    let result = call(begin(store)?)?;
-    end(store, result)
-}
-
-/// The host's work burns no fuel and cannot be interrupted, so each call checks the budget itself.
-fn begin<'a>(store: &'a mut Store<'_>) -> wasmtime::Result<&'a mut Run> {
-    let tank = store.get_fuel()?;
-    let run = store.data_mut().run();
-    run.budget.observe_tank(tank);
-    run.budget.work(CALL_FUEL)?;
-    Ok(run)
-}
-
-/// Setting fuel restarts the countdown to the next yield, so charges are taken from the tank only in bulk.
-fn end<T>(store: &mut Store<'_>, result: T) -> wasmtime::Result<T> {
-    let tank = store.get_fuel()?;
-    let budget = &mut store.data_mut().run().budget;
-    if tank.saturating_sub(budget.fuel_left()) >= YIELD_INTERVAL {
-        let fuel = budget.fill_tank();
-        store.set_fuel(fuel)?;
-    }
-    Ok(result)
-}
-
-fn link_console(linker: &mut Linker<State>) -> wasmtime::Result<()> {
-    let mut console = linker.instance("fuelbox:sandbox/console")?;
-    console.func_wrap("write", |mut store: Store<'_>, (channel, bytes): (console::Channel, WasmList<u8>)| {
-        let channel = match channel {
-            console::Channel::Stdout => Channel::Stdout,
-            console::Channel::Stderr => Channel::Stderr,
-        };
-        // One byte beyond the limit is enough to pass it.
-        let most = usize::try_from(store.data_mut().run().budget.output_left()).unwrap_or(usize::MAX).saturating_add(1);
-        let bytes = bytes.as_le_slice(&store)[..bytes.len().min(most)].to_vec();
-        serve(&mut store, |run| run.console.write(&mut run.budget, channel, &bytes))
-    })?;
-    console.func_wrap("read", |mut store: Store<'_>, (limit,): (u32,)| {
-        serve(&mut store, |run| Ok((run.console.read(&mut run.budget, limit)?,)))
-    })
-}
-
-fn link_system(linker: &mut Linker<State>) -> wasmtime::Result<()> {
-    let mut system = linker.instance("fuelbox:sandbox/system")?;
-    system
-        .func_wrap("wall-clock", |mut store: Store<'_>, ()| serve(&mut store, |run| Ok((run.system.wall_clock(),))))?;
-    system.func_wrap("monotonic-clock", |mut store: Store<'_>, ()| {
-        serve(&mut store, |run| Ok((run.system.monotonic_clock(),)))
-    })?;
-    system.func_wrap("entropy", |mut store: Store<'_>, (length,): (u32,)| {
-        serve(&mut store, |run| Ok((run.system.entropy(&mut run.budget, length)?,)))
-    })?;
-    system.func_wrap_async("sleep", |mut store: Store<'_>, (nanoseconds,): (u64,)| {
-        Box::new(async move {
-            let asked = Duration::from_nanos(nanoseconds);
-            let wait = serve(&mut store, |run| Ok(asked.min(run.budget.time_left())))?;
-            if !wait.is_zero() {
-                waiting::sleep(wait).await.map_err(Stop::from)?;
-            }
-            serve(&mut store, |run| {
-                run.system.slept(asked);
-                if wait < asked { Err(Stop::Limit(Limit::Timeout)) } else { Ok(()) }
-            })
-        })
-    })
-}
-
-/// The imports that never return.
+/// The imports that never return. They need no run, so a worker serves them itself.
 fn link_endings(linker: &mut Linker<State>) -> wasmtime::Result<()> {
-    linker.instance("fuelbox:sandbox/budget")?.func_wrap("exceed", |_, (limit,): (budget::Limit,)| {
+    linker.instance("fuelbox:sandbox/budget")?.func_wrap("exceed", |_, (limit,): (wit::budget::Limit,)| {
         Err::<(), _>(wasmtime::Error::from(Stop::Limit(match limit {
-            budget::Limit::Memory => Limit::Memory,
-            budget::Limit::Nesting => Limit::Nesting,
+            wit::budget::Limit::Memory => Limit::Memory,
+            wit::budget::Limit::Nesting => Limit::Nesting,
         })))
     })?;
     linker.instance("fuelbox:sandbox/faults")?.func_wrap("abort", |_, (message,): (String,)| {

@@ -1,11 +1,11 @@
 use wasmtime::component::types::ComponentItem;
 
-use super::super::{Loader, cache};
+use super::super::Loader;
 
 /// Each imported interface, without its version, and its functions.
 fn imports() -> Vec<String> {
-    let loader = Loader { cache: cache::default_directory(), on_compile: None, jit: true };
-    let template = &pollster::block_on(loader.source(false)).unwrap().guest.template;
+    let loader = Loader::new(None, None, true, None);
+    let template = &pollster::block_on(loader.on_demand()).unwrap().template;
     let engine = template.engine();
     let mut imports = Vec::new();
     for (name, import) in template.component().component_type().imports(engine) {

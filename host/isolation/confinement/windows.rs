@@ -1,0 +1,48 @@
+//! Windows: the parent starts a worker in a job object and with a restricted token. The worker, once it has loaded
+//! all that it needs, lowers that token to the untrusted integrity level.
+
+use std::os::windows::io::AsRawHandle;
+use std::{io, ptr};
+
+use windows_sys::Win32::Security::{
+    CreateWellKnownSid, SECURITY_MAX_SID_SIZE, SID_AND_ATTRIBUTES, SetTokenInformation, TOKEN_ADJUST_DEFAULT,
+    TOKEN_MANDATORY_LABEL, TokenIntegrityLevel, WinUntrustedLabelSid,
+};
+
+use super::super::process::{check, own_token};
+use super::{Confinement, memory_ceiling};
+use crate::policy::units::format_size;
+
+const SE_GROUP_INTEGRITY: u32 = 0x20;
+
+/// The parent has seen to it: the worker inherits only its pipes, and ends with the job.
+pub fn detach() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn confine(run_memory: u64) -> io::Result<Confinement> {
+    lower_integrity().map_err(|error| io::Error::other(format!("lowering its integrity level: {error}")))?;
+    let ceiling = format_size(memory_ceiling(run_memory));
+    Ok(Confinement {
+        enforced: vec![
+            format!("a job object: it cannot start processes or use the desktop, and has {ceiling} of memory"),
+            "a restricted token: no privileges, and the untrusted integrity level, which may not write files".into(),
+            "no environment but SystemRoot, no inherited handles".into(),
+        ],
+        gaps: vec![
+            "on Windows, a worker that code has taken over may still read your files and use the network".into(),
+        ],
+    })
+}
+
+fn lower_integrity() -> io::Result<()> {
+    let token = own_token(TOKEN_ADJUST_DEFAULT)?;
+    let (mut sid, mut length) = ([0_u32; SECURITY_MAX_SID_SIZE as usize / 4], SECURITY_MAX_SID_SIZE);
+    let sid = sid.as_mut_ptr().cast();
+    // SAFETY: `sid` has room for `length` bytes.
+    check(unsafe { CreateWellKnownSid(WinUntrustedLabelSid, ptr::null_mut(), sid, &raw mut length) })?;
+    let label = TOKEN_MANDATORY_LABEL { Label: SID_AND_ATTRIBUTES { Sid: sid, Attributes: SE_GROUP_INTEGRITY } };
+    let size = size_of_val(&label) as u32 + length;
+    // SAFETY: the label is what this class of information takes, and its SID outlives the call.
+    check(unsafe { SetTokenInformation(token.as_raw_handle(), TokenIntegrityLevel, (&raw const label).cast(), size) })
+}
