@@ -2,6 +2,9 @@
 //!
 //! `FUELBOX_TEST=text` picks the tests whose path contains that text. `cargo xtask record` regenerates the output.
 
+#[path = "sandbox/isolation.rs"]
+mod isolation;
+
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs, thread};
@@ -45,7 +48,9 @@ fn check(test: &Path) -> Result<(), String> {
     let scratch = tempfile::tempdir().unwrap();
     let policy = Policy::default().mount(Mount::new(scratch.path(), MountMode::Write)).allow_command("delete_file");
     let request = Request::new(fs::read_to_string(test).unwrap()).file_name("main.py");
-    let outcome = Sandbox::new(policy).and_then(|sandbox| sandbox.run(request)).map_err(|error| error.to_string())?;
+    let outcome = Sandbox::new(isolation::switched(policy))
+        .and_then(|sandbox| sandbox.run(request))
+        .map_err(|error| error.to_string())?;
     match outcome.error {
         Some(problem) => Err(problem.traceback.unwrap_or(problem.message)),
         None if outcome.stdout == expected => Ok(()),

@@ -8,7 +8,8 @@ use crate::guest::{self, Batch, Checkpoint, Completion, Expression, Job};
 use crate::run::{Limit, Run, Stop};
 use crate::text;
 
-const LONGEST_FAULT: usize = 2000;
+/// More than the guest's longest panic message, once that is escaped.
+const LONGEST_FAULT: usize = 8000;
 
 /// What a frame may hold besides the lists and strings that the guest passes.
 const FRAME_OVERHEAD: usize = 4 << 10;

@@ -26,7 +26,7 @@ fn asking(policy: Policy, name: &str, approver: Approver) -> Sandbox {
 #[test]
 fn what_runs_is_what_was_approved() {
     let ((approver, asked), (tool, seen)) = (approver(), pay());
-    let policy = Policy::default().mark("pay", Permission::Ask);
+    let policy = switched(Policy::default()).mark("pay", Permission::Ask);
     let sandbox = Sandbox::builder(policy).tool(tool).approver(approver).build().unwrap();
     let outcome = sandbox.run("pay('ann\\u202e', 5)\npay('no', 6)").unwrap();
     assert_eq!(failure(&outcome, Status::Blocked, "PermissionError"), "the call to 'pay' was not approved");
@@ -41,7 +41,8 @@ fn what_runs_is_what_was_approved() {
 #[test]
 fn with_nobody_to_ask_or_a_panic_the_answer_is_no() {
     let (tool, seen) = pay();
-    let sandbox = Sandbox::builder(Policy::default().mark("pay", Permission::Ask)).tool(tool).build().unwrap();
+    let sandbox =
+        Sandbox::builder(switched(Policy::default()).mark("pay", Permission::Ask)).tool(tool).build().unwrap();
     assert!(
         failure(&sandbox.run("pay('ann', 1)").unwrap(), Status::Blocked, "PermissionError").contains("nobody to ask")
     );

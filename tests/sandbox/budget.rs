@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use fuelbox::{Policy, Request, Sandbox, Status};
 
-use crate::{failure, repr, sandbox, sandbox_with, workspace};
+use crate::{failure, repr, sandbox, sandbox_with, switched, workspace};
 
 const WORK: &str = "words = {str(n) * 3 for n in range(2000)}\nprint(len(words))\nsorted(words)[0]";
 
 #[test]
 fn equal_runs_burn_equal_fuel_under_either_allocator() {
-    let on_demand = Sandbox::builder(Policy::default()).pooled(false).build().unwrap();
+    let on_demand = Sandbox::builder(switched(Policy::default())).pooled(false).build().unwrap();
     let fuel = |sandbox: &Sandbox| sandbox.run(WORK).unwrap().usage.fuel;
     let first = fuel(&sandbox());
     assert!(first > 100_000);

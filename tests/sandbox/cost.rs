@@ -3,7 +3,7 @@ use std::path::Path;
 
 use fuelbox::{ErrorKind, FunctionFuel, Policy, Profile, Request, Sandbox, Status};
 
-use crate::{sandbox, sandbox_with};
+use crate::{sandbox, sandbox_with, switched};
 
 /// Far more fuel than anything else in these programs.
 const HEAVY: &str = "sum([1] * 100_000)";
@@ -33,7 +33,7 @@ fn phases_sum_to_an_ordinary_evaluation_under_either_allocator() {
     let request = || Request::new("round(sum(orders) / len(orders), 2)").input("orders", vec![250.0, 180.0, 90.0]);
     let phases = sandbox().cost(request()).unwrap().phases;
     assert_eq!(phases.total(), sandbox().eval(request()).unwrap().usage.fuel);
-    let on_demand = Sandbox::builder(Policy::default()).pooled(false).build().unwrap();
+    let on_demand = Sandbox::builder(switched(Policy::default())).pooled(false).build().unwrap();
     assert_eq!(on_demand.cost(request()).unwrap().phases, phases);
 }
 

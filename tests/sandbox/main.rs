@@ -11,6 +11,7 @@ mod files;
 mod gateway;
 mod growth;
 mod http;
+mod isolation;
 mod keys;
 mod memory;
 mod policy;
@@ -26,6 +27,7 @@ mod values;
 use std::fs;
 
 use fuelbox::{Mount, MountMode, Outcome, Policy, Sandbox, Status};
+use isolation::switched;
 use tempfile::TempDir;
 
 fn sandbox() -> Sandbox {
@@ -33,7 +35,7 @@ fn sandbox() -> Sandbox {
 }
 
 fn sandbox_with(adjust: impl FnOnce(&mut Policy)) -> Sandbox {
-    let mut policy = Policy::default();
+    let mut policy = switched(Policy::default());
     adjust(&mut policy);
     Sandbox::new(policy).unwrap()
 }
@@ -43,7 +45,7 @@ fn workspace() -> (TempDir, Policy) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("report.txt"), "Q2 refunds summary").unwrap();
     fs::write(folder.path().join("secrets.txt"), "hunter2").unwrap();
-    let policy = Policy::default().mount(Mount::new(folder.path(), MountMode::Write));
+    let policy = switched(Policy::default()).mount(Mount::new(folder.path(), MountMode::Write));
     (folder, policy)
 }
 

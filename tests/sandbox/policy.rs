@@ -48,7 +48,7 @@ fn a_file_may_come_from_windows_and_its_paths_are_its_own() {
     let path = folder.path().join("policy.toml");
     for bytes in [text.into(), text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()] {
         fs::write(&path, bytes).unwrap();
-        let sandbox = Sandbox::new(Policy::load(&path).unwrap()).unwrap();
+        let sandbox = Sandbox::new(crate::switched(Policy::load(&path).unwrap())).unwrap();
         assert_eq!(sandbox.call(Call::read_file("a.txt")).unwrap().value, Some("found".into()));
     }
 }
@@ -58,7 +58,8 @@ fn no_mount_reaches_the_policy_file_or_the_cache() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("policy.toml");
     fs::write(&path, "[[files.mounts]]\npath = '.'\nmode = 'write'").unwrap();
-    let builder = Sandbox::builder(Policy::load(&path).unwrap()).cache_directory(folder.path().join("native"));
+    let builder =
+        Sandbox::builder(crate::switched(Policy::load(&path).unwrap())).cache_directory(folder.path().join("native"));
     let sandbox = builder.build().unwrap();
     let statuses = ["policy.toml", "native/a.cwasm", "other.toml"]
         .map(|path| sandbox.call(Call::write_file(path, "x")).unwrap().status);

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use fuelbox::{Policy, Sandbox, Status};
 
-use crate::failure;
+use crate::{failure, switched};
 
 const WORK: &str = "\
 import json, math, re
@@ -14,7 +14,7 @@ open('/tmp/note', 'w').write(words[0])";
 #[test]
 fn without_jit_outcomes_and_fuel_are_the_same() {
     let [native, interpreted] = [true, false].map(|jit| {
-        let mut policy = Policy::default();
+        let mut policy = switched(Policy::default());
         (policy.clock, policy.seed) = (Some(0), Some(0));
         (policy.limits.fuel, policy.limits.memory) = (100_000_000, 32 << 20);
         policy.limits.timeout = Duration::from_secs(600);

@@ -4,7 +4,7 @@ use std::task::{Context, Waker};
 
 use fuelbox::{AuditRecord, Cancellation, ErrorKind, Policy, Request, RowsOutcome, Sandbox, Status, Value};
 
-use crate::{sandbox, sandbox_with};
+use crate::{sandbox, sandbox_with, switched};
 
 fn numbers(count: i64) -> impl Iterator<Item = [Value; 1]> {
     (0..count).map(|n| [Value::Int(n)])
@@ -128,7 +128,7 @@ fn it_can_be_cancelled() {
 fn it_yields_and_is_one_run_in_the_log_even_if_dropped() {
     let (sender, receiver) = std::sync::mpsc::channel();
     let sink = move |record: &AuditRecord| sender.send(record.event().to_owned()).map_err(std::io::Error::other);
-    let sandbox = Sandbox::builder(Policy::default()).audit(sink).build().unwrap();
+    let sandbox = Sandbox::builder(switched(Policy::default())).audit(sink).build().unwrap();
     sandbox.warm_up().unwrap();
     {
         let mut endless = pin!(sandbox.eval_rows_async("n", ["n"], numbers(i64::MAX)));

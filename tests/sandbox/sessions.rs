@@ -1,5 +1,6 @@
 use std::fs;
 use std::pin::pin;
+use std::sync::mpsc;
 use std::task::{Context, Waker};
 
 use fuelbox::{Cancellation, Request, Sandbox, Status};
@@ -74,8 +75,12 @@ fn a_cancelled_or_dropped_run_is_undone() {
 
     let before = session.usage().fuel;
     {
-        let mut endless = pin!(session.run_async("x = 3\nwhile True: pass"));
-        assert!((0..5).all(|_| endless.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending()));
+        let (sender, printed) = mpsc::channel();
+        let request = Request::new("x = 3\nfor _ in range(10**6): pass\nprint(flush=True)\nwhile True: pass");
+        let mut endless = pin!(session.run_async(request.on_output(move |_, _| _ = sender.send(()))));
+        while printed.try_recv().is_err() {
+            assert!(endless.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
+        }
     }
     assert!(session.usage().fuel > before + 10_000_000);
     assert_eq!(repr(session.run("x")), "1");

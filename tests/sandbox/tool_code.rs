@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fuelbox::{Policy, Sandbox, Status, Tool, ToolError, ToolLimits};
 
-use crate::{failure, repr, workspace};
+use crate::{failure, repr, switched, workspace};
 
 const SCHEMA: &str = r#"{"type": "object", "properties": {"a": {}, "b": {}}}"#;
 
@@ -32,7 +32,7 @@ fn sandbox() -> Sandbox {
         Tool::new_async("once", SCHEMA, |_| async { Ok(1.into()) }),
         Tool::new("sorted", SCHEMA, |_| Ok("the tool".into())),
     ];
-    let mut policy = Policy::default();
+    let mut policy = switched(Policy::default());
     let (mut slow, mut once) = (ToolLimits::default(), ToolLimits::default());
     (slow.timeout, once.calls) = (Duration::from_millis(1), 1);
     policy.tools = [("slow".into(), slow), ("once".into(), once)].into();

@@ -43,7 +43,7 @@ fn hang() -> Tool {
 fn with_tools(policy: &str, tools: impl IntoIterator<Item = Tool>) -> Sandbox {
     tools
         .into_iter()
-        .fold(Sandbox::builder(Policy::from_toml(policy).unwrap()), |builder, tool| builder.tool(tool))
+        .fold(Sandbox::builder(switched(Policy::from_toml(policy).unwrap())), |builder, tool| builder.tool(tool))
         .build()
         .unwrap()
 }
@@ -95,11 +95,12 @@ fn mistakes_in_setting_up_are_named() {
         json!({"$ref": url::Url::from_file_path(folder.path().join("schema.json")).unwrap().as_str()}).to_string();
     assert!(made("a", &reference).contains("is not valid"));
 
-    let built =
-        |policy| Sandbox::builder(Policy::from_toml(policy).unwrap()).tool(pay().0).build().unwrap_err().to_string();
+    let built = |policy| {
+        Sandbox::builder(switched(Policy::from_toml(policy).unwrap())).tool(pay().0).build().unwrap_err().to_string()
+    };
     assert!(built("approval.pai = 'ask'").ends_with("did you mean 'pay'?"));
     assert!(built("tools.pai.calls = 1").ends_with("did you mean 'pay'?"));
-    let twice = Sandbox::builder(Policy::default()).tool(pay().0).tool(pay().0).build().unwrap_err();
+    let twice = Sandbox::builder(switched(Policy::default())).tool(pay().0).tool(pay().0).build().unwrap_err();
     assert_eq!(twice.to_string(), "two tools are named 'pay'");
 }
 
@@ -192,7 +193,8 @@ fn more_calls_than_can_be_under_way_all_get_their_own_answers() {
 fn an_expression_has_no_tools_and_a_denied_tool_is_refused() {
     let (tool, seen) = pay();
     assert!(!with_tools("functions = ['pay']", [tool.clone()]).eval("pay('ann', 1)").unwrap().is_ok());
-    let sandbox = Sandbox::builder(Policy::default().mark("pay", Permission::Deny)).tool(tool).build().unwrap();
+    let sandbox =
+        Sandbox::builder(switched(Policy::default()).mark("pay", Permission::Deny)).tool(tool).build().unwrap();
     let message = failure(&sandbox.run("pay('ann', 1)").unwrap(), Status::Blocked, "PermissionError");
     assert_eq!(message, "'pay' is denied by approval.pay in the policy");
     assert_eq!(sandbox.tool_stubs(), "");
@@ -267,7 +269,7 @@ fn the_log_has_each_call_before_it_happens_and_no_secret() {
     let (sender, records) = mpsc::channel();
     let sink = move |record: &AuditRecord| sender.send(record.json().to_owned()).map_err(std::io::Error::other);
     let fetch = Tool::new("fetch", r#"{"additionalProperties": true}"#, |_| Ok("x".repeat(10_000).into())).unwrap();
-    let sandbox = Sandbox::builder(Policy::default()).tool(fetch).audit(sink).build().unwrap();
+    let sandbox = Sandbox::builder(switched(Policy::default())).tool(fetch).audit(sink).build().unwrap();
     repr(sandbox.run("fetch(url='/a?page=2&access_token=hunter2&b=1', auth={'API-Key': 'hunter2'}, max_tokens=5)"));
     let records: Vec<serde_json::Value> = records.try_iter().map(|line| serde_json::from_str(&line).unwrap()).collect();
     assert_eq!(Vec::from_iter(records.iter().map(|record| &record["event"])), ["start", "call", "result", "run"]);
@@ -279,7 +281,7 @@ fn the_log_has_each_call_before_it_happens_and_no_secret() {
     let (tool, seen) = pay();
     let full =
         |record: &AuditRecord| if record.event() == "call" { Err(std::io::Error::other("full")) } else { Ok(()) };
-    let sandbox = Sandbox::builder(Policy::default()).tool(tool).audit(full).build().unwrap();
+    let sandbox = Sandbox::builder(switched(Policy::default())).tool(tool).audit(full).build().unwrap();
     assert_eq!(sandbox.run("pay('ann', 1)").unwrap_err().kind(), ErrorKind::Internal);
     assert!(seen.lock().unwrap().is_empty());
 }

@@ -56,7 +56,7 @@ impl Folder {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fuelbox"));
-        command.args(arguments).current_dir(&self.0).env("RUST_BACKTRACE", "1");
+        command.args(isolation::switched(arguments)).current_dir(&self.0).env("RUST_BACKTRACE", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
