@@ -14,7 +14,7 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::{Confinement, memory_ceiling, unix};
+use super::{Confinement, memory_ceiling, note_memory_ceiling, unix};
 use crate::policy::units::format_size;
 
 /// The `ioctl` with which Wasmtime finds the pages that a run has dirtied.
@@ -41,6 +41,10 @@ pub fn confine(run_memory: u64) -> io::Result<Confinement> {
     limit_resources(ceiling).map_err(|error| failed("resource limits", &error))?;
     let filter = filter().map_err(|error| failed("seccomp", &error))?;
     seccompiler::apply_filter_all_threads(&filter).map_err(|error| failed("seccomp", &error))?;
+    // SAFETY: the call has no arguments and no effect. Only the filter can make it fail.
+    if unsafe { libc::syscall(libc::SYS_getppid) } != -1 {
+        return Err(io::Error::other("seccomp: the filter was accepted, but is not applied"));
+    }
 
     let mut confinement = Confinement::default();
     confinement.enforced.push("seccomp: it cannot open files, make sockets, start processes or trace them".into());
@@ -50,8 +54,9 @@ pub fn confine(run_memory: u64) -> io::Result<Confinement> {
         confinement.gaps.push("this kernel has no Landlock, so seccomp alone keeps a worker from files".into());
     }
     confinement.enforced.push("no capabilities, no new privileges, no environment, no inherited descriptors".into());
-    let [writable, mapped] = [ceiling, ceiling + RESERVED_ADDRESSES].map(format_size);
-    confinement.enforced.push(format!("resource limits: {writable} writable, {mapped} mapped, no core dumps"));
+    let addresses = format_size(ceiling + RESERVED_ADDRESSES);
+    confinement.enforced.push(format!("no core dumps, and at most {addresses} of address space"));
+    note_memory_ceiling(&mut confinement, ceiling);
     Ok(confinement)
 }
 

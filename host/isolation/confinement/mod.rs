@@ -29,6 +29,19 @@ pub(super) fn memory_ceiling(run_memory: u64) -> u64 {
     run_memory.min(4 << 30) * 4 + (512 << 20)
 }
 
+/// Some systems accept a memory limit and then ignore it, so it is tried before it is claimed.
+#[cfg(any(target_os = "linux", windows))]
+fn note_memory_ceiling(confinement: &mut Confinement, ceiling: u64) {
+    let (mut probe, size) = (Vec::<u8>::new(), crate::policy::units::format_size(ceiling));
+    let is_enforced = probe.try_reserve_exact(usize::try_from(ceiling).unwrap_or(usize::MAX)).is_err();
+    std::hint::black_box(probe);
+    if is_enforced {
+        confinement.enforced.push(format!("at most {size} of writable memory"));
+    } else {
+        confinement.gaps.push(format!("this system ignores a worker's limit of {size} of writable memory"));
+    }
+}
+
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 mod unsupported {
     use std::io;

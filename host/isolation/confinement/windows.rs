@@ -10,8 +10,7 @@ use windows_sys::Win32::Security::{
 };
 
 use super::super::process::{check, own_token};
-use super::{Confinement, memory_ceiling};
-use crate::policy::units::format_size;
+use super::{Confinement, memory_ceiling, note_memory_ceiling};
 
 const SE_GROUP_INTEGRITY: u32 = 0x20;
 
@@ -22,17 +21,18 @@ pub fn detach() -> io::Result<()> {
 
 pub fn confine(run_memory: u64) -> io::Result<Confinement> {
     lower_integrity().map_err(|error| io::Error::other(format!("lowering its integrity level: {error}")))?;
-    let ceiling = format_size(memory_ceiling(run_memory));
-    Ok(Confinement {
+    let mut confinement = Confinement {
         enforced: vec![
-            format!("a job object: it cannot start processes or use the desktop, and has {ceiling} of memory"),
+            "a job object: it cannot start processes or use the desktop".into(),
             "a restricted token: no privileges, and the untrusted integrity level, which may not write files".into(),
             "no environment but SystemRoot, no inherited handles".into(),
         ],
         gaps: vec![
             "on Windows, a worker that code has taken over may still read your files and use the network".into(),
         ],
-    })
+    };
+    note_memory_ceiling(&mut confinement, memory_ceiling(run_memory));
+    Ok(confinement)
 }
 
 fn lower_integrity() -> io::Result<()> {

@@ -77,7 +77,10 @@ fn check(timeout: Duration, cases: &[(&str, &str)]) {
     for &(behaviour, expected) in cases {
         let (ending, held) = peak::during(|| sandbox.run(behaviour));
         let said = ending.map_or_else(|error| error.to_string(), |outcome| outcome.error.unwrap().message);
-        assert!(said.contains(expected) && said.len() < 30_000 && !said.contains(['\x1b', '\n']), "{behaviour}: {said}");
+        assert!(
+            said.contains(expected) && said.len() < 30_000 && !said.contains(['\x1b', '\n']),
+            "{behaviour}: {said}"
+        );
         assert!(held < 1 << 20 && !root.path().join("workspace/draft").exists(), "{behaviour}: {held}");
     }
 }
