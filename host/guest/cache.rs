@@ -37,6 +37,15 @@ pub(super) struct Entry<'a> {
     path: PathBuf,
 }
 
+pub(super) struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing the file would not do, since the child of a `fork` may hold it too.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
 impl<'a> Entry<'a> {
     pub fn new(directory: &'a Path, engine: &Engine, digest: &[u8]) -> Self {
         let mut settings = DefaultHasher::new();
@@ -67,7 +76,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Waits for any other process that is compiling. `None` if the folder cannot be used.
-    pub fn lock(&self) -> Option<File> {
+    pub fn lock(&self) -> Option<Lock> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -78,7 +87,7 @@ impl<'a> Entry<'a> {
         let lock = File::options().append(true).read(true).create(true).open(self.path.with_extension("lock")).ok()?;
         // Where locks are unsupported, the worst outcome is that two processes compile.
         _ = lock.lock();
-        Some(lock)
+        Some(Lock(lock))
     }
 
     pub fn store(&self, artifact: &[u8]) -> io::Result<()> {
@@ -207,6 +216,14 @@ mod tests {
             fs::set_permissions(path, private).unwrap();
             assert!(entry.load(&engine).is_some());
         }
+    }
+
+    #[test]
+    fn a_copy_of_its_descriptor_does_not_keep_a_lock() {
+        let (_scratch, directory, engine) = setting();
+        let entry = Entry::new(&directory, &engine, &[0; 32]);
+        let _copy = entry.lock().unwrap().0.try_clone().unwrap();
+        File::open(entry.path.with_extension("lock")).unwrap().try_lock().unwrap();
     }
 
     #[test]

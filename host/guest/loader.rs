@@ -9,8 +9,9 @@ use wasmtime::component::Component;
 
 use super::engine::{self, Allocator};
 use super::{Guest, cache, shipped};
+use crate::Error;
 use crate::isolation::{Lease, Workers};
-use crate::{Error, waiting};
+use crate::waiting::{self, PerProcess};
 
 pub(crate) type CompileHook = Arc<dyn Fn() + Send + Sync>;
 
@@ -20,12 +21,13 @@ struct Loaded {
     on_demand: OnceLock<Guest>,
     /// `None` where the pool's address space cannot be reserved.
     pooled: OnceLock<Option<Guest>>,
-    loading: Mutex<()>,
+    /// The child of a `fork` must not wait for a thread that it does not have.
+    loading: PerProcess<Mutex<()>>,
 }
 
 /// For Pulley, and as native code.
 static LOADED: [Loaded; 2] =
-    [const { Loaded { on_demand: OnceLock::new(), pooled: OnceLock::new(), loading: Mutex::new(()) } }; 2];
+    [const { Loaded { on_demand: OnceLock::new(), pooled: OnceLock::new(), loading: PerProcess::new() } }; 2];
 
 static SLOTS_IN_USE: AtomicU32 = AtomicU32::new(0);
 
@@ -128,7 +130,7 @@ impl Loader {
 
     fn load(&self, allocator: Allocator) -> wasmtime::Result<()> {
         let Loaded { on_demand, pooled, loading } = self.loaded();
-        let _only_loader = loading.lock().unwrap_or_else(PoisonError::into_inner);
+        let _only_loader = loading.get(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
         let link = || Guest::link(&self.native_code(&engine::new(allocator, self.jit)?)?);
         match allocator {
             Allocator::OnDemand if on_demand.get().is_none() => _ = on_demand.set(link()?),
