@@ -82,7 +82,11 @@ impl Step {
         }
         interruptible()?;
         let undone = root.at(&self.path, |folder, name| {
-            if self.displaces { staging.rename(&old, folder, name) } else { folder.rename(name, &staging, &new) }?;
+            if self.displaces {
+                disk::rename(&staging, &old, folder, name)
+            } else {
+                disk::rename(folder, name, &staging, &new)
+            }?;
             disk::sync_folder(folder)
         });
         // Without an `old`, the step was never taken or is already undone.
@@ -102,7 +106,7 @@ pub(super) fn write_record(staging: &Dir, name: &str, record: &impl Serialize) -
     file.sync_all()?;
     drop(file);
     interruptible()?;
-    staging.rename("draft", staging, name)?;
+    disk::rename(staging, "draft", staging, name)?;
     disk::sync_folder(staging)
 }
 

@@ -1,11 +1,14 @@
 //! Keeps commits to one folder from overlapping, across processes. A lock ends with its process.
 
-use std::fs::File;
-use std::io;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{env, io};
 
+use super::RESERVED_PREFIX;
 use crate::files::disk::{self, Root};
+use crate::files::rules::names;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -21,29 +24,44 @@ impl Drop for Lock {
 /// Locks each folder, and shares the lock of each one above, so that commits to nested folders take turns too.
 /// Everyone locks in path order, which rules out deadlock.
 pub(super) fn acquire(roots: &[&Root]) -> Result<Vec<Lock>, String> {
-    let mut wanted = std::collections::BTreeMap::new();
+    let mut wanted = BTreeMap::new();
     for root in roots {
-        wanted.insert(root.path(), true);
-        for above in root.path().ancestors().skip(1).filter(|_| cfg!(unix)) {
-            wanted.entry(above).or_insert(false);
+        for folder in root.path().ancestors() {
+            *wanted.entry(lockable(folder)).or_insert(false) |= folder == root.path();
         }
     }
+    let failure = |path: &Path, error| format!("cannot lock '{}': {}", path.display(), disk::explain(&error));
     let mut locks = Vec::new();
     for (path, exclusive) in wanted {
-        match wait_for(path, exclusive) {
+        match wait_for(|| try_lock(&path, exclusive)) {
             Ok(lock) => locks.push(lock),
-            // A folder above may be unreadable, or on a file system without locks.
-            Err(error) if !exclusive && error.kind() != io::ErrorKind::TimedOut => {}
-            Err(error) => return Err(format!("cannot lock '{}': {}", path.display(), disk::explain(&error))),
+            // A folder above may be unreadable, or on a file system without locks. Windows has the claims below.
+            Err(error) if (!exclusive || cfg!(windows)) && error.kind() != io::ErrorKind::TimedOut => {}
+            Err(error) => return Err(failure(&path, error)),
         }
+    }
+    #[cfg(windows)]
+    for path in std::collections::BTreeSet::from_iter(roots.iter().map(|root| root.path())) {
+        locks.push(wait_for(|| try_claim(path)).map_err(|error| failure(path, error))?);
     }
     Ok(locks)
 }
 
-fn wait_for(path: &Path, exclusive: bool) -> io::Result<Lock> {
+/// Windows cannot lock a folder, so one of 4,096 empty files of the user's stands in for it.
+/// Folders that share one merely take turns.
+fn lockable(folder: &Path) -> PathBuf {
+    if cfg!(unix) {
+        return folder.into();
+    }
+    let place = env::var_os("LOCALAPPDATA").map_or_else(env::temp_dir, |data| Path::new(&data).join("fuelbox"));
+    let digest = disk::digest(names::fold_path(folder).join("/").as_bytes());
+    place.join(format!("{RESERVED_PREFIX}locks")).join(&digest[..3])
+}
+
+fn wait_for(attempt: impl Fn() -> io::Result<Option<File>>) -> io::Result<Lock> {
     let started = Instant::now();
     loop {
-        if let Some(file) = try_lock(path, exclusive)? {
+        if let Some(file) = attempt()? {
             return Ok(Lock(file));
         }
         if started.elapsed() > PATIENCE {
@@ -53,24 +71,29 @@ fn wait_for(path: &Path, exclusive: bool) -> io::Result<Lock> {
     }
 }
 
-#[cfg(unix)]
 fn try_lock(path: &Path, exclusive: bool) -> io::Result<Option<File>> {
-    let folder = File::open(path)?;
-    match if exclusive { folder.try_lock() } else { folder.try_lock_shared() } {
-        Ok(()) => Ok(Some(folder)),
-        Err(std::fs::TryLockError::WouldBlock) => Ok(None),
-        Err(std::fs::TryLockError::Error(error)) => Err(error),
+    let file = File::open(path).or_else(|error| match path.parent() {
+        Some(place) if cfg!(windows) => {
+            fs::create_dir_all(place)?;
+            File::options().read(true).append(true).create(true).open(path)
+        }
+        _ => Err(error),
+    })?;
+    match if exclusive { file.try_lock() } else { file.try_lock_shared() } {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
     }
 }
 
-/// Windows cannot lock a folder, so the lock is a file that nobody else can open and that vanishes on closing.
+/// Keeps other users out too, with a file in the folder that nobody else can open and that vanishes on closing.
 #[cfg(windows)]
-fn try_lock(path: &Path, _exclusive: bool) -> io::Result<Option<File>> {
+fn try_claim(path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
     const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
     const ERROR_SHARING_VIOLATION: i32 = 32;
 
-    let path = path.join(format!("{}lock", super::RESERVED_PREFIX));
+    let path = path.join(format!("{RESERVED_PREFIX}lock"));
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
     let opened = options.open(&path).or_else(|_| {

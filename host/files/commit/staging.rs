@@ -152,7 +152,7 @@ impl<'a> Staging<'a> {
         }
         self.root().at(action.path, |folder, name| {
             if step.placed.is_none() {
-                folder.rename(name, &staging, &old)?;
+                disk::rename(folder, name, &staging, &old)?;
                 let was_folder = action.found.is_some_and(|status| status.is_directory());
                 return Ok(!was_folder || journal::is_empty(&staging.open_dir(&old)?)?);
             }
@@ -161,7 +161,7 @@ impl<'a> Staging<'a> {
                 folder.hard_link(name, &staging, &old).or_else(|_| self.copy(action.path, &staging, &old))?;
                 interruptible()?;
             }
-            staging.rename(&new, folder, name).map(|()| true)
+            disk::rename(&staging, &new, folder, name).map(|()| true)
         })
     }
 
@@ -176,7 +176,7 @@ impl<'a> Staging<'a> {
 
     pub fn decide(&self) -> Result<(), Aborted> {
         let decided = interruptible().and_then(|()| self.root().folder(STAGING)).and_then(|staging| {
-            staging.rename(format!("{OPEN}{}", self.id), &staging, format!("{DECIDED}{}", self.id))?;
+            disk::rename(&staging, &format!("{OPEN}{}", self.id), &staging, &format!("{DECIDED}{}", self.id))?;
             // The decision stands once others can see it, whether or not it could be flushed.
             _ = disk::sync_folder(&staging);
             Ok(())

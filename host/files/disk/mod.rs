@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 pub(crate) use self::platform::*;
 pub(crate) use self::status::{EntryKind, Identity, Status};
+use super::rules::windows;
 
 /// A host folder. Paths into it are relative and separated by `/`; the empty one is the folder itself.
 #[derive(Debug)]
@@ -24,6 +25,10 @@ pub(crate) struct Root {
 impl Root {
     pub fn open(path: &Path) -> io::Result<Self> {
         let path = std::fs::canonicalize(path)?;
+        if cfg!(windows) && !windows::is_on_a_drive(&path.to_string_lossy()) {
+            let reason = "on Windows it must be on a local drive with a letter, not on a network share";
+            return Err(io::Error::new(ErrorKind::Unsupported, reason));
+        }
         Ok(Self { dir: Dir::open_ambient_dir(&path, cap_std::ambient_authority())?, path })
     }
 

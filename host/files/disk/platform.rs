@@ -30,6 +30,10 @@ mod imp {
         folder.create_dir_with(name, DirBuilder::new().mode(mode))
     }
 
+    pub fn rename(from: &Dir, name: &str, to: &Dir, new_name: &str) -> io::Result<()> {
+        from.rename(name, to, new_name)
+    }
+
     /// Gives a file this mode, and the owner of the one it replaces, as far as the system allows either.
     pub fn dress(file: &File, mode: u32, replaced: Option<&Status>) -> io::Result<()> {
         if let Some(&Status { owner: (user, group), .. }) = replaced {
@@ -104,6 +108,21 @@ mod imp {
 
     pub fn create_folder(folder: &Dir, name: &str, _mode: u32) -> io::Result<()> {
         folder.create_dir(name)
+    }
+
+    /// Waits about a second for a reader, such as a virus scanner, that has either file open.
+    pub fn rename(from: &Dir, name: &str, to: &Dir, new_name: &str) -> io::Result<()> {
+        const ERROR_ACCESS_DENIED: i32 = 5;
+        const ERROR_SHARING_VIOLATION: i32 = 32;
+        for milliseconds in (0..10).map(|doublings| 1 << doublings) {
+            match from.rename(name, to, new_name) {
+                Err(error) if matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION)) => {
+                    std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+                }
+                other => return other,
+            }
+        }
+        from.rename(name, to, new_name)
     }
 
     /// A new file inherits its folder's access list, and a read-only one is never replaced.

@@ -4,6 +4,7 @@ pub(crate) mod defaults;
 mod guards;
 pub(crate) mod names;
 mod pattern;
+pub(crate) mod windows;
 
 use std::fmt;
 use std::sync::LazyLock;

@@ -24,36 +24,6 @@ fn is_ignored_by_macos(character: char) -> bool {
     matches!(character, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}')
 }
 
-/// Why Windows would take this name for something other than a plain file of that name.
-pub(crate) fn windows_objection(name: &str) -> Option<&'static str> {
-    if name.contains([':', '\\']) {
-        Some("':' and '\\' name drives, streams and folders")
-    } else if name.contains(['<', '>', '"', '|', '?', '*']) || name.contains(|character| character < ' ') {
-        Some("it holds a character that names cannot have")
-    } else if name.ends_with(['.', ' ']) {
-        Some("a trailing dot or space is dropped")
-    } else if is_device(name) {
-        Some("it names a device")
-    } else if is_short_alias(name) {
-        Some("it could be the 8.3 alias of another name")
-    } else {
-        None
-    }
-}
-
-fn is_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_lowercase();
-    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
-    matches!(stem.as_str(), "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")
-        || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
-}
-
-fn is_short_alias(name: &str) -> bool {
-    let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let numbered = stem.rsplit_once('~').is_some_and(|(_, n)| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()));
-    numbered && stem.chars().count() <= 8 && extension.chars().count() <= 3
-}
-
 /// Whether a character can move the cursor, break a line or reorder text.
 pub(crate) fn is_deceptive(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -94,33 +64,6 @@ mod tests {
             assert_eq!(fold(one), fold(other), "{one}");
         }
         assert_ne!(fold("café"), fold("cafe"));
-    }
-
-    #[test]
-    fn windows_refuses_names_that_mean_something_else() {
-        let refused = [
-            "C:x",
-            "a.txt:stream",
-            r"..\x",
-            ".env.",
-            ".env ",
-            "NUL",
-            "nul.txt",
-            "con .log",
-            "COM1",
-            "lpt².a",
-            "CONOUT$",
-            "GIT~1",
-            "SECRET~1.TXT",
-            "a?",
-            "a\tb",
-        ];
-        for name in refused {
-            assert!(windows_objection(name).is_some(), "{name}");
-        }
-        for name in ["report.txt", "console.log", "com10", "notes~", "a~b.txt", "quarterly~1.txt", "null", "é.csv"] {
-            assert_eq!(windows_objection(name), None, "{name}");
-        }
     }
 
     #[test]

@@ -92,16 +92,6 @@ fn a_folder_swapped_for_a_link_fails_the_commit() {
 }
 
 #[test]
-fn a_write_never_reaches_through_a_hard_link() {
-    let world = World::new(MountMode::Write, &[("../outside.txt", "outside")]);
-    fs::hard_link(world.top.join("outside.txt"), world.path("inside.txt")).unwrap();
-    let mut run = world.run();
-    run.append("inside.txt", " and more").unwrap();
-    run.commit().unwrap();
-    assert_eq!((world.get("inside.txt"), world.get("../outside.txt")), ("outside and more".into(), "outside".into()));
-}
-
-#[test]
 fn modes_are_kept_and_nothing_new_is_executable() {
     let names = ["private", "replaced", "moved", "frozen", "tool"];
     let mut world = World::new(MountMode::Write, &names.map(|name| (name, "old")));

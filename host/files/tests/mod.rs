@@ -1,12 +1,17 @@
 //! Tests of the file boundary on real folders, through the operations that the guest's imports call.
 
+mod aliases;
 mod boundary;
 mod interruption;
+// Windows has neither modes nor FIFOs, and lets few users make symbolic links.
 #[cfg(unix)]
 mod links;
+// The model is a real folder, which must have POSIX's rules.
 #[cfg(unix)]
 mod model;
 mod transactions;
+#[cfg(windows)]
+mod windows;
 
 use crate::Permission::{Allow, Deny};
 use std::collections::BTreeMap;

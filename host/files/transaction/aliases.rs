@@ -1,4 +1,4 @@
-//! A hard link gives a hidden file a second, innocent name. Only a search of the mounts can tell.
+//! Entries with a second name: a hard link, or another spelling where the file system ignores case.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,23 @@ use crate::files::rules::names;
 use crate::files::{Charge, Failure, Meter};
 
 impl Transaction {
-    /// Refuses a host file that is a guarded or hidden one under another name.
+    /// Refuses a second spelling, under which the run would not see what it changed under the first.
+    pub(super) fn permit_spelling(
+        &mut self,
+        meter: &mut dyn Meter,
+        path: &str,
+        status: &Status,
+    ) -> Result<(), Failure> {
+        let first = self.found_at.entry(status.identity).or_insert_with(|| path.into());
+        if first == path || names::fold(first) != names::fold(path) {
+            return Ok(());
+        }
+        let predicate =
+            format!("is another spelling of {} on this file system; use only that one", names::quote(first));
+        Err(self.refuse(meter, path, &Objection::new("spelling", predicate)))
+    }
+
+    /// Refuses a host file that is a guarded or hidden one under another name. Only a search of the mounts can tell.
     pub(super) fn permit_content(&mut self, meter: &mut dyn Meter, path: &str, status: &Status) -> Result<(), Failure> {
         if self.guarded.contains(&status.identity) {
             return Err(self.refuse(meter, path, &Objection::reserved()));

@@ -9,7 +9,8 @@ use crate::files::commit::RESERVED_PREFIX;
 use crate::files::disk::{self, EntryKind};
 use crate::files::errno::EBUSY;
 use crate::files::mounts::{Mounted, Zone};
-use crate::files::rules::names::{quote, windows_objection};
+use crate::files::rules::names::quote;
+use crate::files::rules::windows;
 use crate::files::{Boundary, Charge, Failure, Meter, MountMode};
 use crate::{Permission, policy};
 
@@ -67,7 +68,7 @@ impl Boundary {
             }
         };
         if let Some(reason) =
-            disk::components(mount.relative(path)).filter(|_| cfg!(windows)).find_map(windows_objection)
+            disk::components(mount.relative(path)).filter(|_| cfg!(windows)).find_map(windows::objection)
         {
             return Some(Objection::new("windows-name", format!("is not a safe name on Windows: {reason}")));
         }
@@ -98,10 +99,12 @@ impl Boundary {
         let mount = self.mounts.holding(path)?;
         let (names, depth) = (mount.host_names(path), mount.folded.len());
         let protected = |names: &[String]| self.rules.protected(names, depth);
+        let is_executable =
+            || mount.is_executable(mode) || (cfg!(windows) && windows::is_executable(mount.relative(path)));
         let (id, rule, pattern) =
             match protected(&names).or_else(|| mount.other_names(&names).find_map(|other| protected(&other))) {
                 Some(rule) => (rule.pattern(), rule.to_string(), rule.pattern().into()),
-                None if mount.is_executable(mode) && !self.rules.is_unprotected(&names, depth) => (
+                None if is_executable() && !self.rules.is_unprotected(&names, depth) => (
                     "executable",
                     "the rule for executable files".into(),
                     format!("/{}", mount.relative(path).escape_debug()),

@@ -73,6 +73,8 @@ pub(crate) struct Transaction {
     marks: BTreeMap<String, String>,
     /// What the run first found at each path of a mount that can change.
     seen: BTreeMap<String, Option<Status>>,
+    /// The path by which it first found each of those entries.
+    found_at: BTreeMap<Identity, String>,
     /// The files there that it read, with a digest where the status alone cannot be trusted.
     read: BTreeMap<String, (Status, Option<String>)>,
     listed: BTreeMap<String, Listing>,
@@ -108,6 +110,7 @@ impl Transaction {
             blind: BTreeSet::new(),
             marks: BTreeMap::new(),
             seen: BTreeMap::new(),
+            found_at: BTreeMap::new(),
             read: BTreeMap::new(),
             listed: BTreeMap::new(),
             verdicts: BTreeMap::new(),

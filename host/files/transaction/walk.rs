@@ -172,6 +172,7 @@ impl Transaction {
             // A listing that lacked the name told the run that it was free.
             let (folder, name) = path.rsplit_once('/').filter(|_| path != mount.at).unwrap_or_default();
             let was_free = self.listed.get(folder).is_some_and(|listing| !listing.names.contains(&names::fold(name)));
+            found.map_or(Ok(()), |status| self.permit_spelling(meter, path, &status))?;
             self.seen.insert(path.into(), found.filter(|_| !was_free));
         }
         Ok(found.map_or(Node::Absent, Node::Host))
