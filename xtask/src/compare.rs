@@ -1,13 +1,13 @@
 //! Times `benches/programs` in fuelbox, CPython and other sandboxes, and prints the ratios as Markdown.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::output_of;
+use crate::{build_fuelbox, output_of};
 
 const PEERS: [&str; 2] = ["Monty", "Eryx"];
 
@@ -147,13 +147,4 @@ fn runners(root: &Path, options: &Options) -> Result<Vec<Runner>> {
 
 fn first_line(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output_of(command)?)?.lines().next().unwrap_or_default().to_owned())
-}
-
-fn build_fuelbox(root: &Path) -> Result<PathBuf> {
-    let cargo = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
-    output_of(Command::new(cargo).args(["build", "--release"]).current_dir(root))?;
-    // This program is release/examples/xtask in the same target folder.
-    let xtask = env::current_exe()?;
-    let release = xtask.ancestors().nth(2).context("cannot find the target folder")?;
-    Ok(release.join("fuelbox").with_extension(env::consts::EXE_EXTENSION))
 }

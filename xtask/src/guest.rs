@@ -7,9 +7,9 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use crate::stamp::{self, Stamp};
-use crate::{output_of, snapshot};
+use crate::{cargo, output_of, snapshot};
 
-const SHIPPED: &str = "host/guest/guest.wasm";
+pub const SHIPPED: &str = "host/guest/guest.wasm";
 const TARGET: &str = "wasm32-wasip2";
 
 pub fn ship(root: &Path, quick: bool) -> Result<()> {
@@ -49,8 +49,7 @@ fn build(root: &Path, quick: bool) -> Result<Vec<u8>> {
 fn compile(root: &Path, quick: bool) -> Result<Vec<u8>> {
     let target_directory = root.join("target/guest");
     let profile = if quick { "quick" } else { "release" };
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(root.join("guest"));
+    let mut cargo = cargo(&root.join("guest"));
     cargo.args(["build", "--package", "fuelbox-component", "--target", TARGET, "--profile", profile]);
     cargo.arg("--target-dir").arg(&target_directory);
     cargo.args(["--config", "profile.release.strip=true", "--config", "profile.quick.strip='debuginfo'"]);

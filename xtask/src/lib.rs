@@ -1,11 +1,15 @@
 //! Chores of the repository.
 
 mod compare;
+mod fuel;
 mod guest;
+mod macos;
 mod record;
 mod snapshot;
 mod stamp;
+mod wine;
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -34,6 +38,20 @@ enum Chore {
         /// Only tests whose path contains this
         filter: Option<String>,
     },
+    /// Build for Windows and run the tests under Wine. Needs Wine, MinGW and the x86_64-pc-windows-gnu target
+    Wine {
+        /// For the test harness, such as part of a test's name. The C program and the fuel are then not checked
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Type-check for Apple silicon, and compile the guest for it. Needs the aarch64-apple-darwin target
+    Macos {
+        /// A Python in which ziglang is installed
+        #[arg(long, default_value = "python3")]
+        python: PathBuf,
+    },
+    /// Print the fuel of a fixed set of programs, which must be the same on every platform
+    Fuel,
 }
 
 pub fn main() -> Result<()> {
@@ -43,7 +61,34 @@ pub fn main() -> Result<()> {
         Chore::Guest { quick, .. } => guest::ship(root, quick),
         Chore::Compare(options) => compare::compare(root, &options),
         Chore::Record { python, filter } => record::record(root, &python, filter.as_deref().unwrap_or_default()),
+        Chore::Wine { arguments } => wine::test(root, &arguments),
+        Chore::Macos { python } => macos::check(root, &python),
+        Chore::Fuel => fuel::print(root),
     }
+}
+
+fn cargo(folder: &Path) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(folder);
+    cargo
+}
+
+fn target_directory() -> Result<PathBuf> {
+    // This program is release/examples/xtask in it.
+    Ok(env::current_exe()?.ancestors().nth(3).context("cannot find the target folder")?.into())
+}
+
+fn build_fuelbox(root: &Path) -> Result<PathBuf> {
+    output_of(cargo(root).args(["build", "--release"]))?;
+    Ok(target_directory()?.join("release/fuelbox").with_extension(env::consts::EXE_EXTENSION))
+}
+
+/// Runs a command that must succeed, with its output shown.
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed: {status}");
+    Ok(())
 }
 
 /// The standard output of a command that must succeed.

@@ -1,0 +1,57 @@
+//! What a fixed set of programs burn and give, for comparing one platform with another.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+
+use crate::build_fuelbox;
+
+const FOLDERS: [&str; 3] = ["xtask/fuel", "benches/fuel", "benches/programs"];
+
+const POLICY: &str = "
+clock = 1_700_000_000
+seed = 1
+commands = ['read_file', 'write_file', 'delete_file']
+limits.timeout = '10min'
+files.mounts = [{ path = 'work', mode = 'write' }]
+";
+
+pub fn print(root: &Path) -> Result<()> {
+    let fuelbox = build_fuelbox(root)?;
+    measure(root, || Command::new(&fuelbox))?.iter().for_each(|line| println!("{line}"));
+    Ok(())
+}
+
+/// A line for each program, with its fuel and a hash of its whole outcome.
+pub fn measure(root: &Path, fuelbox: impl Fn() -> Command) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for folder in FOLDERS {
+        for entry in fs::read_dir(root.join(folder))? {
+            let name = format!("{folder}/{}", entry?.file_name().display());
+            if name.ends_with(".py") {
+                lines.push(format!("{name} {}", measure_one(&root.join(&name), fuelbox()).context(name.clone())?));
+            }
+        }
+    }
+    lines.sort();
+    Ok(lines)
+}
+
+fn measure_one(program: &Path, mut fuelbox: Command) -> Result<String> {
+    let folder = tempfile::tempdir()?;
+    fs::create_dir_all(folder.path().join("work/inbox"))?;
+    for name in ["orders.csv", "Zebra.txt", "inbox/café.txt", ".env"] {
+        fs::write(folder.path().join("work").join(name), "tea,3\r\ncoffee,4\n")?;
+    }
+    fs::write(folder.path().join("policy.toml"), POLICY)?;
+    fs::copy(program, folder.path().join("main.py"))?;
+    let output = fuelbox.args(["run", "main.py", "--policy", "policy.toml", "--json"]).current_dir(&folder).output()?;
+    let (outcome, complaint) = (String::from_utf8(output.stdout)?, String::from_utf8_lossy(&output.stderr));
+    ensure!(output.status.success(), "{}\n{outcome}{complaint}", output.status);
+    let (_, usage) = outcome.split_once(r#""usage":{"fuel":"#).context("the outcome has no fuel")?;
+    let fuel: u64 = usage.split(',').next().unwrap_or_default().parse()?;
+    Ok(format!("{fuel} {}", hex::encode(&Sha256::digest(&outcome)[..8])))
+}

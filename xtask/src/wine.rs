@@ -1,0 +1,93 @@
+//! Builds for Windows, and runs the tests under Wine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{build_fuelbox, cargo, fuel, output_of, run, target_directory};
+
+const TARGET: &str = "x86_64-pc-windows-gnu";
+const COMPILER: &str = "x86_64-w64-mingw32-gcc";
+
+/// Parts of the names of tests that Wine cannot run, though Windows should.
+const SKIPPED: &[(&str, &str)] =
+    &[("changes::tests::git_", "there is no Git for Windows here"), ("a_junction_works", "Wine 8 cannot make links")];
+
+pub fn test(root: &Path, harness_arguments: &[String]) -> Result<()> {
+    let wine = Wine::set_up(root).context("this needs Wine and MinGW: see docs/platforms.md")?;
+    let mut tests = cargo(root);
+    tests.args(["test", "--release", "--tests", "--no-fail-fast", "--target", TARGET]);
+    tests.args(["--config", "xtask/wine/profile.toml"]);
+    tests.args(["fuelbox", "fuelbox-cli", "fuelbox-c"].map(|package| format!("--package={package}")));
+    tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine").arg("--").args(harness_arguments);
+    for (test, reason) in SKIPPED {
+        println!("skipping {test}: {reason}");
+        tests.args(["--skip", test]);
+    }
+    run(wine.configure(&mut tests))?;
+    if harness_arguments.is_empty() {
+        let built = target_directory()?.join(TARGET).join("release");
+        run_c_program(root, &wine, &built)?;
+        compare_fuel(root, &wine, &built.join("fuelbox.exe"))?;
+    }
+    Ok(())
+}
+
+fn run_c_program(root: &Path, wine: &Wine, built: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (program, beside) = (folder.path().join("interface.exe"), folder.path().join("fuelbox_c.dll"));
+    fs::copy(built.join("deps/fuelbox_c.dll"), &beside)?;
+    let mut compile = Command::new(COMPILER);
+    compile.args(["-std=c11", "-Wall", "-Wextra", "-Werror", "-Iinclude", "tests/interface.c"]).arg(beside);
+    run(compile.arg("-o").arg(&program).current_dir(root.join("bindings/c")))?;
+    // Wine shows the host's files as drive Z.
+    let worker = format!("Z:{}", built.join("fuelbox.exe").display());
+    run(wine.command(&program).arg(worker).current_dir(&folder))
+}
+
+fn compare_fuel(root: &Path, wine: &Wine, fuelbox: &Path) -> Result<()> {
+    let native = build_fuelbox(root)?;
+    let (here, there) =
+        (fuel::measure(root, || Command::new(&native))?, fuel::measure(root, || wine.command(fuelbox))?);
+    for (here, there) in here.iter().zip(&there) {
+        ensure!(here == there, "a program behaves differently on Windows\nhere:    {here}\nWindows: {there}");
+    }
+    println!("{} programs burn the same fuel on Windows as here, and have the same outcome", here.len());
+    Ok(())
+}
+
+/// A Windows installation of our own, in the target folder.
+struct Wine {
+    prefix: PathBuf,
+}
+
+impl Wine {
+    fn set_up(root: &Path) -> Result<Self> {
+        let wine = Self { prefix: target_directory()?.join("wine") };
+        let entropy = wine.prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
+        if !entropy.exists() {
+            output_of(wine.command("wineboot".as_ref()).arg("--init"))?;
+        }
+        if !entropy.exists() {
+            let source = root.join("xtask/wine/bcryptprimitives.c");
+            run(Command::new(COMPILER).arg("-shared").arg(source).arg("-o").arg(entropy))?;
+        }
+        Ok(wine)
+    }
+
+    fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new("wine");
+        self.configure(&mut command).arg(program);
+        command
+    }
+
+    fn configure<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        // Otherwise Wine offers to download Mono and Gecko, and adds to the user's menus.
+        command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+        // The locale is how Wine spells file names on the host.
+        command.env("WINEPREFIX", &self.prefix).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
+        command.env_remove("DISPLAY").env_remove("XDG_STATE_HOME")
+    }
+}
