@@ -1,0 +1,27 @@
+//! Stopping a run from another thread.
+
+use crate::boundary::{attempt, borrow, free, produce};
+use crate::error::Error;
+
+/// Stops the runs that it is given to, whether they are computing or waiting.
+pub struct Cancellation {
+    pub inner: fuelbox::Cancellation,
+}
+
+/// Makes a cancellation that has not happened yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_cancellation_new(result: *mut *mut Cancellation) -> *mut Error {
+    unsafe { produce(result, || Ok(Cancellation { inner: fuelbox::Cancellation::new() })) }
+}
+
+/// Stops its runs in progress, and any that start later. It does not wait, and is not for signal handlers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_cancellation_cancel(cancellation: *mut Cancellation) -> *mut Error {
+    attempt(|| unsafe { borrow(cancellation, "cancellation") }.map(|cancellation| cancellation.inner.cancel()))
+}
+
+/// Frees a cancellation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_cancellation_free(cancellation: *mut Cancellation) {
+    unsafe { free(cancellation) }
+}

@@ -1,0 +1,101 @@
+//! What came of a run.
+
+use std::ffi::{CStr, CString, c_char};
+use std::ptr;
+
+use serde::Serialize;
+
+use crate::boundary::{c_string, free};
+use crate::error::Error;
+
+/// What came of a run, whether it succeeded or not.
+pub struct Outcome {
+    status: Status,
+    json: CString,
+    value: Option<CString>,
+    problem: Option<CString>,
+    /// With a NUL added.
+    stdout: Vec<u8>,
+}
+
+/// How a run ended. The numbers are the command's exit statuses, and more may be added.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub enum Status {
+    /// It succeeded, and its writes are committed.
+    Ok = 0,
+    /// The code raised an exception.
+    Error = 1,
+    /// The policy refused something, and the code did not catch the refusal.
+    Blocked = 3,
+    /// The budget ran out.
+    Limit = 4,
+    /// Its writes could not be committed, or its key does not fit.
+    Conflict = 6,
+    /// It was cancelled.
+    Cancelled = 130,
+}
+
+impl Outcome {
+    pub fn new(outcome: fuelbox::Outcome) -> Result<Self, Error> {
+        let status = match outcome.status {
+            fuelbox::Status::Ok => Status::Ok,
+            fuelbox::Status::Blocked => Status::Blocked,
+            fuelbox::Status::Limit => Status::Limit,
+            fuelbox::Status::Conflict => Status::Conflict,
+            fuelbox::Status::Cancelled => Status::Cancelled,
+            _ => Status::Error,
+        };
+        let (json, value) = (to_json(&outcome)?, outcome.value.as_ref().map(to_json).transpose()?);
+        let problem = outcome.error.map(|problem| c_string(problem.traceback.unwrap_or(problem.message)));
+        let mut stdout = outcome.stdout;
+        stdout.push(0);
+        Ok(Self { status, json, value, problem, stdout })
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Result<CString, Error> {
+    serde_json::to_string(value).map(c_string).map_err(Error::internal)
+}
+
+/// How the run ended. `FUELBOX_STATUS_ERROR` for NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_status(outcome: *const Outcome) -> Status {
+    unsafe { outcome.as_ref() }.map_or(Status::Error, |outcome| outcome.status)
+}
+
+/// The value of the last expression, in JSON. NULL if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_value(outcome: *const Outcome) -> *const c_char {
+    unsafe { outcome.as_ref() }.and_then(|outcome| outcome.value.as_deref()).map_or(ptr::null(), CStr::as_ptr)
+}
+
+/// Why the run did not succeed: a traceback, or one line that names the rule or limit. NULL if it did.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_problem(outcome: *const Outcome) -> *const c_char {
+    unsafe { outcome.as_ref() }.and_then(|outcome| outcome.problem.as_deref()).map_or(ptr::null(), CStr::as_ptr)
+}
+
+/// The whole outcome, as the command's `--json` prints it. NULL for NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_json(outcome: *const Outcome) -> *const c_char {
+    unsafe { outcome.as_ref() }.map_or(ptr::null(), |outcome| outcome.json.as_ptr())
+}
+
+/// The exact bytes that the code printed, which need not be UTF-8, and then a NUL. NULL for NULL.
+///
+/// `length`, unless it is NULL, gets their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_stdout(outcome: *const Outcome, length: *mut usize) -> *const c_char {
+    let stdout = unsafe { outcome.as_ref() }.map(|outcome| &outcome.stdout);
+    if !length.is_null() {
+        unsafe { length.write(stdout.map_or(0, |bytes| bytes.len() - 1)) };
+    }
+    stdout.map_or(ptr::null(), |bytes| bytes.as_ptr().cast())
+}
+
+/// Frees an outcome.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_free(outcome: *mut Outcome) {
+    unsafe { free(outcome) }
+}
