@@ -1,0 +1,114 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  # The compiler of the shipped guest, which is then rebuilt byte for byte.
+  RUSTUP_TOOLCHAIN: "1.95.0"
+
+jobs:
+  checks:
+    name: Every check
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: .ci/run
+
+  platform:
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest image, since the binaries need its glibc or a later one.
+          - { name: linux-x86_64, runner: ubuntu-22.04, files: fuelbox libfuelbox_c.so }
+          - { name: macos-arm64, runner: macos-15, files: fuelbox libfuelbox_c.dylib }
+          - { name: windows-x86_64, runner: windows-2025, files: fuelbox.exe fuelbox_c.dll fuelbox_c.dll.lib }
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+
+      - name: Test the library, the command and the C interface
+        run: cargo test --release --locked --no-fail-fast
+      - run: cargo build --release --locked
+      - name: Run the C program on Windows
+        if: runner.os == 'Windows'
+        run: |
+          mkdir target/c && cp target/release/fuelbox_c.dll target/c && cd target/c
+          gcc -std=c11 -I../../bindings/c/include ../../bindings/c/tests/interface.c fuelbox_c.dll -o interface.exe
+          ./interface.exe "$(cygpath -ma ../release/fuelbox.exe)"
+      - name: Measure fuel
+        run: cargo xtask fuel > "fuel-${{ matrix.name }}.txt"
+
+      - name: Pack the binaries
+        run: |
+          folder=fuelbox-${{ matrix.name }}
+          mkdir -p dist "$folder"
+          for file in ${{ matrix.files }}; do cp "target/release/$file" "$folder"; done
+          cp bindings/c/include/fuelbox.h README.md LICENSE-* "$folder"
+          tar -czf "dist/$folder.tar.gz" "$folder"
+      - name: Build the wheel
+        env:
+          # On Linux, this gives it a manylinux tag.
+          BUILD_ARGUMENTS: ${{ runner.os == 'Linux' && '--compatibility pypi' || '--locked' }}
+        run: python -m pip wheel . --no-deps --wheel-dir dist --config-settings build-args="$BUILD_ARGUMENTS"
+      - name: Build the source distribution
+        if: runner.os == 'Linux'
+        run: python -m pip install build && python -m build --sdist
+      - name: Test the wheel
+        run: |
+          python -m pip install dist/*.whl pytest
+          python -m pytest bindings/python/tests
+
+      - uses: actions/upload-artifact@v6
+        with:
+          name: fuelbox-${{ matrix.name }}
+          path: dist
+          if-no-files-found: error
+      - uses: actions/upload-artifact@v6
+        with:
+          name: fuel-${{ matrix.name }}
+          path: fuel-${{ matrix.name }}.txt
+          if-no-files-found: error
+
+  fuel:
+    name: Fuel is the same everywhere
+    needs: platform
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: fuel-*
+          merge-multiple: true
+      - run: |
+          test -s fuel-linux-x86_64.txt
+          diff fuel-linux-x86_64.txt fuel-macos-arm64.txt
+          diff fuel-linux-x86_64.txt fuel-windows-x86_64.txt
