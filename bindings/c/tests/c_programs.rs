@@ -63,7 +63,8 @@ fn a_c_program_uses_the_interface_and_leaks_nothing() {
 fn that_program_calls_every_function() {
     let (header, program) = (read("include/fuelbox.h"), read("tests/interface.c"));
     let before_brackets = header.split('(').filter_map(|text| text.rsplit([' ', '*']).next());
-    let functions: Vec<_> = before_brackets.filter(|name| name.starts_with("fuelbox_")).collect();
+    let functions: Vec<_> =
+        before_brackets.filter(|name| name.starts_with("fuelbox_") && !name.ends_with(')')).collect();
     assert!(functions.len() > 20);
     for function in functions {
         assert!(program.contains(&format!("{function}(")), "interface.c never calls {function}");
