@@ -76,7 +76,9 @@ def shops(*kinds):
     return pytest.mark.parametrize("shop", kinds, indirect=True)
 
 
-@pytest.fixture(params=[f"{transport} {version}" for transport in ("stdio", "sse", "json") for version in (OLD, NEWEST)])
+@pytest.fixture(
+    params=[f"{transport} {version}" for transport in ("stdio", "sse", "json") for version in (OLD, NEWEST)]
+)
 def shop(request, tmp_path):
     shop = Shop(tmp_path, *request.param.split())
     yield shop

@@ -5,7 +5,6 @@ import time
 
 import anyio
 import httpx2
-
 from conftest import NEWEST, OLD
 
 PATIENCE = 120
@@ -58,7 +57,12 @@ def initialize(version=OLD):
 
 
 def tool_call(name, arguments, id=1, **params):
-    return {"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": name, "arguments": arguments, **params}}
+    return {
+        "jsonrpc": "2.0",
+        "id": id,
+        "method": "tools/call",
+        "params": {"name": name, "arguments": arguments, **params},
+    }
 
 
 class Wire:
@@ -72,7 +76,9 @@ class Wire:
 
     def request(self, method, headers=None, url=None, **options):
         headers = self.headers | (headers or {})
-        return httpx2.request(method, url or self.url, headers=headers, timeout=PATIENCE, trust_env=False, verify=False, **options)
+        return httpx2.request(
+            method, url or self.url, headers=headers, timeout=PATIENCE, trust_env=False, verify=False, **options
+        )
 
     def post(self, message, headers=None):
         return self.request("POST", headers, json=message)

@@ -2,10 +2,9 @@
 
 import anyio
 import pytest
+from conftest import OLD
 from mcp import MCPError
 from mcp.types import ElicitResult
-
-from conftest import OLD
 from support import Conversation, records, until
 
 pytestmark = pytest.mark.anyio
@@ -28,7 +27,9 @@ async def test_what_is_approved_is_done_and_the_code_runs_once(connect, folder, 
     user, log = User(YES, YES), tmp_path / "audit.jsonl"
     flags = ["--write", folder, "--ask", "read_file", "--ask", "write_file", "--audit", log]
     async with connect(*flags, elicitation_callback=user) as client:
-        code = "import secrets\ntext = secrets.token_hex()\nopen('in.txt').read()\nopen('out.txt', 'w').write(text)\ntext"
+        code = (
+            "import secrets\ntext = secrets.token_hex()\nopen('in.txt').read()\nopen('out.txt', 'w').write(text)\ntext"
+        )
         text = await Conversation(client).value(code)
     assert user.questions == [
         'read_file {"path":"/workspace/in.txt"}',

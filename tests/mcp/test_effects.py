@@ -5,7 +5,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from mcp.types import ElicitResult
-
 from support import Conversation
 
 pytestmark = pytest.mark.anyio

@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import pytest
-
 from support import PATIENCE, Wire, initialize, message, records, tool_call, wait_until
 
 ENDLESS = tool_call("run_python", {"code": "open('a.txt', 'w').close()\nwhile True: pass"})
@@ -68,7 +67,9 @@ def test_a_bad_line_does_not_end_the_server(start):
 
 def test_calls_beyond_the_bound_are_refused_at_once(start):
     server = start("--timeout", "1h")
-    server.send(*(json.dumps(tool_call("run_python", {"code": "import time; time.sleep(3000)"}, n)) for n in range(1, 66)))
+    server.send(
+        *(json.dumps(tool_call("run_python", {"code": "import time; time.sleep(3000)"}, n)) for n in range(1, 66))
+    )
     reply = server.receive()
     assert (reply["id"], reply["result"]["structuredContent"]["error"]["kind"]) == (65, "busy")
 
@@ -79,7 +80,8 @@ def test_no_input_is_a_clean_end(command):
 
 
 @pytest.mark.parametrize(
-    "ending, status", [(None, 0), pytest.param(signal.SIGTERM, 0, marks=unix), pytest.param(signal.SIGINT, 130, marks=unix)]
+    "ending, status",
+    [(None, 0), pytest.param(signal.SIGTERM, 0, marks=unix), pytest.param(signal.SIGINT, 130, marks=unix)],
 )
 def test_the_end_cancels_a_run_and_logs_it(start, folder, tmp_path, ending, status):
     log = tmp_path / "audit.jsonl"

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
-
 from conftest import NEWEST, OLD
 from support import PATIENCE, Conversation, Wire, initialize, message, records, structured, tool_call, wait_until
 
@@ -74,7 +73,9 @@ def test_requests_are_bounded_and_slow_ones_are_dropped(listen):
     url = urlsplit(wire.url)
     silent, *slow = [socket.create_connection((url.hostname, url.port), PATIENCE) for _ in range(129)]
     for connection in slow:
-        connection.sendall(f"POST /mcp HTTP/1.1\r\nHost: {url.netloc}\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n".encode())
+        connection.sendall(
+            f"POST /mcp HTTP/1.1\r\nHost: {url.netloc}\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n".encode()
+        )
     assert all(connection.recv(100).startswith(b"HTTP/1.1 100") for connection in slow)
     assert wire.post(initialize()).status_code == 429
     assert all(connection.recv(100).startswith(b"HTTP/1.1 408") for connection in slow)

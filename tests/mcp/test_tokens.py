@@ -9,11 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx2
 import jwt
 import pytest
+from conftest import NEWEST, OLD
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from jwt.algorithms import get_default_algorithms
 from mcp.client.streamable_http import streamable_http_client
-
-from conftest import NEWEST, OLD
 from support import PATIENCE, Conversation, Wire, initialize, message, structured, tool_call, wait_until
 
 ISSUER, AUDIENCE = "https://id.example", "https://box.example/tools/mcp"
@@ -82,7 +81,9 @@ def status(server, token):
 @pytest.mark.parametrize("version", [OLD, NEWEST])
 async def test_the_official_client_gets_in_and_its_token_goes_nowhere(guarded, client_of, tmp_path, version):
     server, token, expired = guarded("--audit", tmp_path / "audit.jsonl"), KEY.token(), KEY.token(exp=1)
-    async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=PATIENCE, trust_env=False) as http:
+    async with httpx2.AsyncClient(
+        headers={"Authorization": f"Bearer {token}"}, timeout=PATIENCE, trust_env=False
+    ) as http:
         async with client_of(streamable_http_client(server.url, http_client=http), version) as client:
             model = Conversation(client)
             await model.run("import os")
@@ -104,7 +105,9 @@ def test_a_client_without_a_token_learns_where_to_get_one(guarded):
         wire.post(initialize(), {"Authorization": f"Basic {KEY.token()}"}),
     ]:
         assert refusal.status_code == 401
-        assert refusal.headers["WWW-Authenticate"] == f'Bearer resource_metadata="https://box.example{METADATA}/tools/mcp"'
+        assert (
+            refusal.headers["WWW-Authenticate"] == f'Bearer resource_metadata="https://box.example{METADATA}/tools/mcp"'
+        )
     for path in [METADATA, f"{METADATA}/tools/mcp"]:
         metadata = wire.request("GET", url=base + path).json()
         assert (metadata["resource"], metadata["authorization_servers"]) == (AUDIENCE, [ISSUER])
@@ -118,7 +121,11 @@ def test_a_client_without_a_token_learns_where_to_get_one(guarded):
 @pytest.mark.filterwarnings("ignore:The RSA key is")
 def test_only_a_sound_token_for_this_server_passes(guarded):
     secret, weak = Key("secret", "HS256", b"s" * 32), Key("weak", "RS256", rsa.generate_private_key(65537, 1024))
-    stranger, encrypting, pinned = Key("first"), Key("encrypting"), Key("pinned", "PS256", rsa.generate_private_key(65537, 2048))
+    stranger, encrypting, pinned = (
+        Key("first"),
+        Key("encrypting"),
+        Key("pinned", "PS256", rsa.generate_private_key(65537, 2048)),
+    )
     server = guarded(keys=[KEY, secret, weak, encrypting.jwk | {"use": "enc"}, pinned.jwk | {"alg": "RS256"}])
     head, _, signature = KEY.token().split(".")
     for token, reason in [
@@ -181,7 +188,9 @@ def test_unknown_keys_do_not_flood_the_issuer_and_its_outage_locks_nobody_out(li
 
 def test_unusable_keys_stop_the_start(command, jwks, issuer, folder, tmp_path):
     def refusal(*flags):
-        ended = subprocess.run(command("--http", "0", *SETTINGS, *flags), capture_output=True, text=True, timeout=PATIENCE)
+        ended = subprocess.run(
+            command("--http", "0", *SETTINGS, *flags), capture_output=True, text=True, timeout=PATIENCE
+        )
         assert ended.returncode == 2
         return ended.stderr
 
@@ -214,7 +223,11 @@ def test_sessions_and_change_sets_belong_to_their_subject(guarded, folder):
 
 def test_a_pending_approval_belongs_to_its_subject(guarded, folder):
     url = guarded("--write", folder, "--ask", "write_file").url
-    one, other, call = Wire(url, KEY.token()), Wire(url, KEY.token(sub="other")), ["write_file", {"path": "a", "text": ""}]
+    one, other, call = (
+        Wire(url, KEY.token()),
+        Wire(url, KEY.token(sub="other")),
+        ["write_file", {"path": "a", "text": ""}],
+    )
     answer = {"requestState": message(one.call(*call))["result"]["requestState"], "inputResponses": YES}
     assert "requestState is unknown" in message(other.call(*call, **answer))["error"]["message"]
     assert list(folder.iterdir()) == []

@@ -7,7 +7,6 @@ from pathlib import Path
 import anyio
 import pytest
 from mcp import MCPError
-
 from support import Conversation, records, until
 
 pytestmark = pytest.mark.anyio
@@ -18,7 +17,9 @@ ENDLESS = ["--fuel", "1e15", "--timeout", "1h"]
 async def test_a_session_keeps_its_variables_until_a_reset(connect):
     async with connect() as client:
         model = Conversation(client)
-        first = await model.run("import sys\nrows = [1, 2]\nprint('hello')\nprint('careful', file=sys.stderr)\nsum(rows)")
+        first = await model.run(
+            "import sys\nrows = [1, 2]\nprint('hello')\nprint('careful', file=sys.stderr)\nsum(rows)"
+        )
         assert (first["value"], first["repr"], first["stdout"], first["stderr"]) == (3, "3", "hello\n", "careful\n")
         assert first["texts"][0] == "hello\n[stderr]\ncareful\n3"
         assert first["usage"]["fuel"] > 0 and not first["truncated"]
@@ -90,7 +91,9 @@ async def test_files_follow_the_policy(connect, folder, tmp_path):
 
 async def test_only_the_user_applies_a_change_set(connect, fuelbox, folder, tmp_path):
     def changes(*words):
-        return subprocess.run([fuelbox, "changes", *words, "--state", tmp_path / "state"], capture_output=True, text=True)
+        return subprocess.run(
+            [fuelbox, "changes", *words, "--state", tmp_path / "state"], capture_output=True, text=True
+        )
 
     async with connect("--review", folder) as client:
         model = Conversation(client)
@@ -152,7 +155,14 @@ async def test_descriptions_tell_the_real_sandbox(connect, folder, tmp_path):
     assert list(tools) == ["run_python", "evaluate", "read_file", "write_file", "pending_diff"]
     description = tools["run_python"].description
     assert description.rsplit(": ", 1)[1].split() == [name for name in modules if name[0] != "_"]
-    for fact in ["/project (the working directory)", "review", "48 MiB of memory", "77s", "use of: write_file", "no network"]:
+    for fact in [
+        "/project (the working directory)",
+        "review",
+        "48 MiB of memory",
+        "77s",
+        "use of: write_file",
+        "no network",
+    ]:
         assert fact in description
     assert "functions: sorted." in tools["evaluate"].description
     assert "/project" in tools["pending_diff"].description
@@ -227,5 +237,9 @@ async def test_isolation_applies(listen, client_of):
         model = Conversation(client)
         await model.run("n = 6")
         assert await model.value("n * 7") == 42
-        children = [pid for task in Path(f"/proc/{server.pid}/task").iterdir() for pid in (task / "children").read_text().split()]
+        children = [
+            pid
+            for task in Path(f"/proc/{server.pid}/task").iterdir()
+            for pid in (task / "children").read_text().split()
+        ]
         assert children
