@@ -16,7 +16,7 @@
 //! # Ok::<(), fuelbox::Error>(())
 //! ```
 //!
-//! The boundary is in-process: it is Wasmtime's, not the kernel's.
+//! By default the boundary is in-process: it is Wasmtime's. [`Isolation`] puts the kernel's behind it.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 

@@ -93,7 +93,8 @@ print(shop_total({"sku": "box", "price": 1, "parts": shop_find_products("tea")})
 print(shop_logo()["data"], repr(shop_repeat("12", 2)))
 print(shop_token())
 print(shop_grow(), "shop_later" in dir(__import__("builtins")), "shop_grow" in dir(__import__("builtins")))
-[error(shop_find_products, "gold"), error(shop_find_products, "tin"), error(shop_consent), error(shop_repeat, "x", 9_000_000)]
+[error(shop_find_products, "gold"), error(shop_find_products, "tin"), error(shop_consent),
+ error(shop_repeat, "x", 9_000_000)]
 """)
     assert outcome["stdout"].splitlines() == [
         f"{shop.version} 9 {2**70}",
