@@ -46,7 +46,7 @@ fn every_test_that_is_named_exists() {
     let sources = ["host", "cli", "tests"].map(|folder| files(&Path::new(ROOT).join(folder), &["rs", "py"])).concat();
     let code: String = sources.iter().map(|path| fs::read_to_string(path).unwrap()).collect();
     let is_test = |word: &&str| {
-        word.matches('_').count() > 3
+        word.split('_').filter(|part| !part.is_empty()).count() > 4
             && !word.starts_with("fuelbox_")
             && word.chars().all(|c| c.is_lowercase() || c == '_')
     };

@@ -77,7 +77,8 @@ fn a_sweep_resizes_a_variable_and_stops_at_a_limit() {
     assert!((9 * run[0]..11 * run[0]).contains(&run[1]), "{run:?}");
     let stopped = sweep("x=1,100000,200000", "1e6");
     assert_eq!((stopped.status, column(&stopped.json(), "size")), (4, vec![1, 100_000]));
-    sweep("x=1000000000000", "1e6").complains(2, "would not fit in the memory limit");
+    let huge = sweep("x=1000000000000", "1e6");
+    assert!(huge.status == 2 && huge.stderr.contains("would not fit in the memory limit"), "{huge:?}");
     assert!(sweep("x=0", "1e6").stderr.contains("not a whole number above zero"));
 }
 
