@@ -30,7 +30,8 @@ mod files {
 }
 
 use files::disk;
-use files::rules::names::{fold, is_deceptive, quote, windows_objection};
+use files::rules::names::{fold, is_deceptive, quote};
+use files::rules::windows;
 use libfuzzer_sys::fuzz_target;
 use unicode_normalization::UnicodeNormalization;
 
@@ -64,7 +65,7 @@ fn check_folding(name: &str) {
 }
 
 fn check_windows(name: &str) {
-    let is_refused = |name: &str| windows_objection(name).is_some();
+    let is_refused = |name: &str| windows::objection(name).is_some();
     assert_eq!(is_refused(name), is_refused(&name.to_ascii_uppercase()), "{name:?}");
     for other in [format!("{name}."), format!("{name} "), format!("{name}:a"), format!("nul.{name}")] {
         assert!(is_refused(&other), "{other:?} is another name for something");
