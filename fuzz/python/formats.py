@@ -1,5 +1,6 @@
 """The input is a byte that picks a way to format, a byte that picks a value, eight bytes of number, and the text."""
 
+import re
 import struct
 from collections import defaultdict
 from decimal import Decimal
@@ -22,6 +23,8 @@ def check(data: bytes) -> str:
     if isinstance(value, Decimal):
         # CPython ignores whatever follows a NUL.
         text = text.replace("\0", "")
+        # It also accepts again a precision that is too large even to be read.
+        text = re.sub(r"(\d{18})\d+", r"\1", text)
     # Attributes would show addresses, and the rest of the interpreter.
     template = text.replace("._", ".")
     mapping = defaultdict(lambda: value)

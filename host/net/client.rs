@@ -4,14 +4,15 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use reqwest::{ClientBuilder, redirect, retry};
+use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 use rustls_platform_verifier::Verifier;
 
 use crate::Error;
@@ -19,8 +20,6 @@ use crate::waiting::PerProcess;
 
 /// Far beyond any real bundle. It stops a mistaken path, such as a device, from filling memory.
 const LARGEST_CA_FILE: u64 = 16 << 20;
-
-const VERIFIERS_KEPT: usize = 8;
 
 type Roots = Vec<CertificateDer<'static>>;
 
@@ -64,8 +63,8 @@ pub(super) fn read_roots(path: &Path) -> Result<Roots, Error> {
     }
 }
 
-/// The platform's verifier, made at the first handshake: that is slow, and fails on a system without roots, where
-/// plain HTTP should still work.
+/// Makes its verifiers at a handshake: the platform's is slow to make, and fails on a system without roots, where plain
+/// HTTP should still work.
 #[derive(Debug)]
 struct LazyVerifier {
     provider: Arc<CryptoProvider>,
@@ -74,20 +73,16 @@ struct LazyVerifier {
 
 impl LazyVerifier {
     /// Clients share it, so that making one is cheap.
-    fn platform(&self) -> Result<Arc<Verifier>, rustls::Error> {
-        type Made = Vec<(Roots, Arc<Verifier>)>;
-        static MADE: PerProcess<Mutex<Made>> = PerProcess::new();
-        let mut made = MADE.get(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, verifier)) = made.iter().find(|(roots, _)| *roots == self.extra_roots) {
-            return Ok(Arc::clone(verifier));
-        }
-        let verifier = Arc::new(match &self.extra_roots[..] {
-            [] => Verifier::new(Arc::clone(&self.provider)),
-            roots => Verifier::new_with_extra_roots(roots.to_vec(), Arc::clone(&self.provider)),
-        }?);
-        made.truncate(VERIFIERS_KEPT - 1);
-        made.insert(0, (self.extra_roots.clone(), Arc::clone(&verifier)));
-        Ok(verifier)
+    fn platform(&self) -> Result<&'static Verifier, rustls::Error> {
+        static MADE: PerProcess<Result<Verifier, rustls::Error>> = PerProcess::new();
+        MADE.get(|| Verifier::new(Arc::clone(&self.provider))).as_ref().map_err(Clone::clone)
+    }
+
+    /// The extra roots are kept from the platform, so that they mean the same on every system.
+    fn own(&self) -> Option<Arc<WebPkiServerVerifier>> {
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(self.extra_roots.iter().cloned());
+        WebPkiServerVerifier::builder_with_provider(Arc::new(roots), Arc::clone(&self.provider)).build().ok()
     }
 }
 
@@ -100,7 +95,11 @@ impl ServerCertVerifier for LazyVerifier {
         ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        self.platform()?.verify_server_cert(certificate, intermediates, name, ocsp, now)
+        let by_platform = || self.platform()?.verify_server_cert(certificate, intermediates, name, ocsp, now);
+        match self.own().map(|own| own.verify_server_cert(certificate, intermediates, name, ocsp, now)) {
+            None | Some(Err(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer))) => by_platform(),
+            Some(verdict) => verdict.or_else(|objection| by_platform().map_err(|_| objection)),
+        }
     }
 
     fn verify_tls12_signature(
@@ -109,7 +108,12 @@ impl ServerCertVerifier for LazyVerifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.platform()?.verify_tls12_signature(message, certificate, signature)
+        crypto::verify_tls12_signature(
+            message,
+            certificate,
+            signature,
+            &self.provider.signature_verification_algorithms,
+        )
     }
 
     fn verify_tls13_signature(
@@ -118,7 +122,12 @@ impl ServerCertVerifier for LazyVerifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.platform()?.verify_tls13_signature(message, certificate, signature)
+        crypto::verify_tls13_signature(
+            message,
+            certificate,
+            signature,
+            &self.provider.signature_verification_algorithms,
+        )
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

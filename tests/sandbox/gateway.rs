@@ -230,9 +230,9 @@ fn the_environment_is_clean_and_inherited_values_are_masked() {
     let mut policy = policy("process echo", &[("REGION", "eu")]);
     server_of(&mut policy).inherit = vec![SECRET.0.into(), "PATH".into()];
     let (sandbox, log) = with_log(policy);
-    // The first is Windows's, and macOS adds the second.
-    let code = "found = test_process()['environment']
-found.pop('SystemRoot', None), found.pop('__CF_USER_TEXT_ENCODING', None)
+    // Windows needs the first, and Wine and macOS add the others to any process.
+    let code = "unavoidable = ('SystemRoot', 'SystemDrive', 'WINE', '__CF_USER_TEXT_ENCODING')
+found = {name: value for name, value in test_process()['environment'].items() if not name.startswith(unavoidable)}
 found.pop('PATH') == path, found";
     assert_eq!(
         repr(sandbox.run(Request::new(code).input("path", env::var("PATH").unwrap()))),

@@ -12,8 +12,11 @@ const TARGET: &str = "x86_64-pc-windows-gnu";
 const COMPILER: &str = "x86_64-w64-mingw32-gcc";
 
 /// Parts of the names of tests that Wine cannot run, though Windows should.
-const SKIPPED: &[(&str, &str)] =
-    &[("changes::tests::git_", "there is no Git for Windows here"), ("a_junction_works", "Wine 8 cannot make links")];
+const SKIPPED: &[(&str, &str)] = &[
+    ("changes::tests::git_", "there is no Git for Windows here"),
+    ("a_junction_works", "Wine 8 cannot make links"),
+    ("paths_may_be_longer", "Wine 8 cannot tell the path of an open folder beyond 260 characters"),
+];
 
 pub fn test(root: &Path, harness_arguments: &[String]) -> Result<()> {
     let wine = Wine::set_up(root).context("this needs Wine and MinGW: see docs/platforms.md")?;

@@ -100,7 +100,7 @@ impl<'a> Staging<'a> {
     ) -> io::Result<()> {
         if let Some((root, path)) = source.original()
             && root.path() == self.root().path()
-            && root.at(path, |folder, original| folder.hard_link(original, staging, name)).is_ok()
+            && root.at(path, |folder, original| disk::link(folder, original, staging, name)).is_ok()
         {
             return Ok(());
         }
@@ -158,7 +158,7 @@ impl<'a> Staging<'a> {
             }
             if step.displaces {
                 // The path is never empty, so the old file is kept under a second name rather than moved.
-                folder.hard_link(name, &staging, &old).or_else(|_| self.copy(action.path, &staging, &old))?;
+                disk::link(folder, name, &staging, &old).or_else(|_| self.copy(action.path, &staging, &old))?;
                 interruptible()?;
             }
             disk::rename(&staging, &new, folder, name).map(|()| true)

@@ -34,6 +34,10 @@ mod imp {
         from.rename(name, to, new_name)
     }
 
+    pub fn link(from: &Dir, name: &str, to: &Dir, new_name: &str) -> io::Result<()> {
+        from.hard_link(name, to, new_name)
+    }
+
     /// Gives a file this mode, and the owner of the one it replaces, as far as the system allows either.
     pub fn dress(file: &File, mode: u32, replaced: Option<&Status>) -> io::Result<()> {
         if let Some(&Status { owner: (user, group), .. }) = replaced {
@@ -123,6 +127,14 @@ mod imp {
             }
         }
         from.rename(name, to, new_name)
+    }
+
+    /// Fails for a file that another program holds, since its second name could then not be deleted.
+    pub fn link(from: &Dir, name: &str, to: &Dir, new_name: &str) -> io::Result<()> {
+        use cap_std::fs::{OpenOptions, OpenOptionsExt};
+        const DELETE: u32 = 0x0001_0000;
+        let _deletable = from.open_with(name, OpenOptions::new().access_mode(DELETE))?;
+        from.hard_link(name, to, new_name)
     }
 
     /// A new file inherits its folder's access list, and a read-only one is never replaced.

@@ -10,8 +10,9 @@ pub(crate) fn fold(name: &str) -> String {
         return name.to_ascii_lowercase();
     }
     // Through both cases, since `ſ` has only an upper case and `ẞ` only a lower one.
-    let visible = name.chars().filter(|&character| !is_ignored_by_macos(character));
-    visible.nfd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfd().collect()
+    let caseless = name.nfd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase);
+    // Only now, since an ignored character still keeps the accents around it from being reordered.
+    caseless.filter(|&character| !is_ignored_by_macos(character)).nfd().collect()
 }
 
 pub(crate) fn fold_path(path: &Path) -> Vec<String> {
@@ -60,6 +61,7 @@ mod tests {
             ("Ma\u{212a}efile", "makefile"),
             (".ẞh", ".ssh"),
             ("CAFÉ", "cafe\u{301}"),
+            ("a\u{345}\u{200c}\u{320}", "AΙ\u{200c}\u{320}"),
         ] {
             assert_eq!(fold(one), fold(other), "{one}");
         }

@@ -1,12 +1,12 @@
 //! Windows: the parent starts a worker in a job object and with a restricted token. The worker, once it has loaded
 //! all that it needs, lowers that token to the untrusted integrity level.
 
+use std::io;
 use std::os::windows::io::AsRawHandle;
-use std::{io, ptr};
 
 use windows_sys::Win32::Security::{
-    CreateWellKnownSid, SECURITY_MAX_SID_SIZE, SID_AND_ATTRIBUTES, SetTokenInformation, TOKEN_ADJUST_DEFAULT,
-    TOKEN_MANDATORY_LABEL, TokenIntegrityLevel, WinUntrustedLabelSid,
+    SECURITY_MANDATORY_LABEL_AUTHORITY, SID, SID_AND_ATTRIBUTES, SetTokenInformation, TOKEN_ADJUST_DEFAULT,
+    TOKEN_MANDATORY_LABEL, TokenIntegrityLevel,
 };
 
 use super::super::process::{check, own_token};
@@ -37,12 +37,12 @@ pub fn confine(run_memory: u64) -> io::Result<Confinement> {
 
 fn lower_integrity() -> io::Result<()> {
     let token = own_token(TOKEN_ADJUST_DEFAULT)?;
-    let (mut sid, mut length) = ([0_u32; SECURITY_MAX_SID_SIZE as usize / 4], SECURITY_MAX_SID_SIZE);
-    let sid = sid.as_mut_ptr().cast();
-    // SAFETY: `sid` has room for `length` bytes.
-    check(unsafe { CreateWellKnownSid(WinUntrustedLabelSid, ptr::null_mut(), sid, &raw mut length) })?;
+    // S-1-16-0, spelt out since Wine's `CreateWellKnownSid` lacks it.
+    let authority = SECURITY_MANDATORY_LABEL_AUTHORITY;
+    let mut untrusted = SID { Revision: 1, SubAuthorityCount: 1, IdentifierAuthority: authority, SubAuthority: [0] };
+    let sid = (&raw mut untrusted).cast();
     let label = TOKEN_MANDATORY_LABEL { Label: SID_AND_ATTRIBUTES { Sid: sid, Attributes: SE_GROUP_INTEGRITY } };
-    let size = size_of_val(&label) as u32 + length;
+    let size = (size_of::<TOKEN_MANDATORY_LABEL>() + size_of::<SID>()) as u32;
     // SAFETY: the label is what this class of information takes, and its SID outlives the call.
     check(unsafe { SetTokenInformation(token.as_raw_handle(), TokenIntegrityLevel, (&raw const label).cast(), size) })
 }

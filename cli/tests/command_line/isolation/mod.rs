@@ -23,7 +23,8 @@ pub fn switched<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
 }
 
 fn isolated(mut policy: Policy) -> Policy {
-    (policy.isolation.enabled, policy.isolation.worker) = (true, Some(EXECUTABLE.into()));
+    // Built on Linux and run under Wine, the path has no drive.
+    (policy.isolation.enabled, policy.isolation.worker) = (true, std::path::absolute(EXECUTABLE).ok());
     policy
 }
 
