@@ -23,8 +23,8 @@ def check(data: bytes) -> str:
     if isinstance(value, Decimal):
         # CPython ignores whatever follows a NUL.
         text = text.replace("\0", "")
-        # It also accepts again a precision that is too large even to be read.
-        text = re.sub(r"(\d{18})\d+", r"\1", text)
+        # Its two parsers disagree on a precision that starts with a zero, or is too long to read.
+        text = re.sub(r"\.0+(?=\d)", ".", re.sub(r"(\d{18})\d+", r"\1", text))
     # Attributes would show addresses, and the rest of the interpreter.
     template = text.replace("._", ".")
     mapping = defaultdict(lambda: value)

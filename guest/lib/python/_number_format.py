@@ -4,7 +4,10 @@ from __future__ import annotations
 
 
 def _split_digits(text: str) -> tuple[str, str]:
+    """Digits of any script count, as they do for `float`."""
     rest = text.lstrip("0123456789")
+    while rest[:1].isdecimal():
+        rest = rest[1:]
     return text[: len(text) - len(rest)], rest
 
 

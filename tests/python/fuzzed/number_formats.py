@@ -13,3 +13,8 @@ def attempt(value, spec):
 for align, width, precision in product(["", "<"], ["", "0", "00", "000", "07", "007"], ["", ".0", ".00", ".02", "."]):
     specs = [align + width + precision + kind for kind in ("", "f")]
     print(specs[0], [attempt(value, spec) for value in (Fraction(22, 7), Decimal("3.14")) for spec in specs])
+
+print([attempt(Decimal("1.5"), f".{precision}") for precision in (10**18 - 1, 10**18)])
+
+for spec in ["٣", "=1٣", "٣1.2", ".٣f", "٠5", "5.٠f", "٣<8", "²"]:
+    print(spec, [attempt(value, spec) for value in (Fraction(22, 7), Decimal("3.14"), 3.14)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _number_format import Spec
 
+from ._context import MAX_PREC
 from ._digits import count_digits, digits_of, drop_digits, ten_to
 from ._number import INFINITE, SIGNALING, SPECIAL, Decimal
 
@@ -54,6 +55,8 @@ def _parse(text: str) -> Spec:
         or (spec.kind == "n" and spec.grouping)
     ):
         raise ValueError("invalid format string")
+    if (spec.precision or 0) > MAX_PREC:
+        raise ValueError("the format's precision is more than MAX_PREC")
     if len(_specs) > 200:
         _specs.clear()
     _specs[text] = spec

@@ -41,8 +41,14 @@ def _significant(size: Fraction, figures: int) -> tuple[str, int]:
     return digits[:figures], place + len(digits) - figures
 
 
+def _refusal(value: Fraction, text: str) -> ValueError:
+    return ValueError(f"Invalid format specifier {text!r} for object of type {type(value).__name__!r}")
+
+
 def format_fraction(value: Fraction, text: str) -> str:
     spec = Spec(text)
+    if not (spec.width_digits + spec.precision_digits).isascii():
+        raise _refusal(value, text)
     # A lone zero is a width.
     spec.zero_pad = spec.zero_pad and spec.width_digits != ""
     kind, size = spec.kind, abs(value)
@@ -51,7 +57,7 @@ def format_fraction(value: Fraction, text: str) -> str:
         return spec.lay_out(value < 0, str(size.numerator), below)
     has_spare_zero = any(len(digits) > 1 and digits[0] == "0" for digits in (spec.width_digits, spec.precision_digits))
     if len(kind) != 1 or kind not in "eEfFgG%" or (spec.zero_pad and spec.align) or has_spare_zero:
-        raise ValueError(f"Invalid format specifier {text!r} for object of type {type(value).__name__!r}")
+        raise _refusal(value, text)
     places = 6 if spec.precision is None else spec.precision
     suffix = "%" if kind == "%" else ""
     if kind in "fF%":
