@@ -85,7 +85,7 @@ mod tests {
     fn a_panic_becomes_an_error_and_leaves_no_result() {
         let mut result = ptr::dangling_mut::<u8>();
         unsafe {
-            let error = produce(&raw mut result, || panic!("broken\0{}", line!().min(1)));
+            let error = produce(&raw mut result, || panic!("broken\0{}", std::hint::black_box(1)));
             assert!(result.is_null());
             assert_eq!(fuelbox_error_kind(error), ErrorCode::Internal);
             assert_eq!(CStr::from_ptr(fuelbox_error_message(error)), cr"fuelbox panicked: broken\x001");
