@@ -16,8 +16,8 @@ use crate::{
 
 /// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
 ///
-/// Clones are cheap, and any number of threads or tasks may use one at once. The blocking methods work on any
-/// thread, however small its stack. The async ones work under any executor, and yield about every millisecond.
+/// Clones are cheap, and any number of threads or tasks may use one at once. The blocking methods need little
+/// of the caller's stack. The async ones work under any executor, and yield about every millisecond.
 ///
 /// ```
 /// use fuelbox::{Policy, Sandbox};

@@ -46,7 +46,7 @@ fn compiles_as(source: &str, mode: Mode<'_>) -> bool {
 
 fn prepare() {
     interpreter::start();
-    fuelbox_runtime::import::import("traceback").ok().expect("it is in the library");
+    fuelbox_runtime::import::import("traceback").expect("it is in the library");
     fuelbox_runtime::heap::collector::freeze();
 }
 

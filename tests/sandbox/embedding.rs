@@ -26,7 +26,9 @@ fn it_works_on_a_small_stack() {
         let outcome = sandbox.session().run(Request::new("x").input("x", Value::from_json(&json).unwrap())).unwrap();
         assert_eq!(serde_json::to_string(&outcome.value).unwrap(), json);
     };
-    thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
+    let is_unoptimised = cfg!(debug_assertions) || option_env!("CARGO_PROFILE_RELEASE_OPT_LEVEL") == Some("0");
+    let kib = if is_unoptimised { 512 } else { 128 };
+    thread::Builder::new().stack_size(kib << 10).spawn(work).unwrap().join().unwrap();
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `fuelbox._native`, the private half of the Python package. `_native.pyi` gives its interface.
 //!
 //! Rust holds no Python object, and none of its own threads or stacks ever enters Python. Whatever a run wants of the
-//! embedder is an [`events::Event`], which one of the package's own daemon threads fetches and answers. So the
+//! embedder is an `events::Event`, which one of the package's own daemon threads fetches and answers. So the
 //! interpreter can exit or fork at any time, and its collector sees every reference to a tool.
 
 mod changes;
