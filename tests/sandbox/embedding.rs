@@ -67,6 +67,22 @@ fn a_busy_run_shares_its_thread() {
 }
 
 #[test]
+fn a_large_copy_or_fill_yields_on_the_way() {
+    let sandbox = sandbox();
+    sandbox.warm_up().unwrap();
+    let yields = |source: &str| {
+        let mut run = Box::pin(sandbox.run_async(format!("data = bytearray(100 << 20)\n{source}")));
+        (0..).find(|_| run.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready()).unwrap()
+    };
+    // A byte is a unit of fuel, and the guest yields every ten million.
+    let fill = yields("");
+    assert!(fill >= 9, "{fill}");
+    for copy in ["other = data.copy()", "data.insert(1, 0)", "del data[1]"] {
+        assert!(yields(copy) >= fill + 9, "{copy}");
+    }
+}
+
+#[test]
 fn more_runs_than_the_pool_holds_can_be_under_way() {
     let sandbox = sandbox();
     sandbox.warm_up().unwrap();

@@ -1,5 +1,6 @@
 //! Chores of the repository.
 
+mod bulk;
 mod compare;
 mod fuel;
 mod guest;
