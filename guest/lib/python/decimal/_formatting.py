@@ -49,10 +49,10 @@ def _parse(text: str) -> Spec:
     spec = Spec(text)
     if (
         len(spec.kind) > 1
-        or spec.kind not in "eEfFgGn%"
+        or spec.kind not in "eEfFgGnN%"
         or (spec.zero_pad and spec.align)
         or spec.width_digits.startswith("0")
-        or (spec.kind == "n" and spec.grouping)
+        or (spec.kind in ("n", "N") and spec.grouping)
     ):
         raise ValueError("invalid format string")
     if (spec.precision or 0) > MAX_PREC:
@@ -90,7 +90,7 @@ def format_number(context: Context, number: Decimal, text: str) -> str:
     point = len(digits) + exponent
     if scientific or (not fixed and (exponent > 0 or point <= -6)):
         shown_point = 1 - spec.precision if scientific and not magnitude and spec.precision else 1
-        suffix = f"{'E' if kind in 'EG' else 'e'}{point - shown_point:+}"
+        suffix = f"{'E' if kind in 'EGN' else 'e'}{point - shown_point:+}"
         point = shown_point
     whole, fraction = _split_at(digits, point)
     if spec.no_negative_zero and not magnitude:
