@@ -1,7 +1,8 @@
 //! Lays out the component's memory, and replaces parts of the C library.
 
-/// The interpreter guards its depth against this size.
-const STACK_SIZE: usize = 4 << 20;
+/// The interpreter guards its depth against 4 MiB. The rest puts the busy end of the stack in the same page table as
+/// the data, which leaves the host one table fewer to scan for dirty pages.
+const STACK_SIZE: usize = (4 << 20) + (64 << 10);
 
 /// The functions that `src/libc.rs` stands in for.
 const REPLACED: [&str; 4] = ["getenv", "getcwd", "write", "writev"];
