@@ -2,7 +2,7 @@ use std::sync::mpsc;
 use std::task::{Context, Waker};
 use std::thread;
 
-use fuelbox::{Call, Cancellation, Outcome, Request, Sandbox, Session, Status, Value};
+use fuelbox::{Call, Cancellation, Outcome, Policy, Request, Sandbox, Session, Status, Value};
 
 use crate::{failure, repr, sandbox, workspace};
 
@@ -68,7 +68,8 @@ fn a_busy_run_shares_its_thread() {
 
 #[test]
 fn a_large_copy_or_fill_yields_on_the_way() {
-    let sandbox = sandbox();
+    // Never isolated: polls count the guest's yields only when it runs on this thread.
+    let sandbox = Sandbox::new(Policy::default()).unwrap();
     sandbox.warm_up().unwrap();
     let yields = |source: &str| {
         let mut run = Box::pin(sandbox.run_async(format!("data = bytearray(100 << 20)\n{source}")));
