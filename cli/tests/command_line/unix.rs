@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::process::Command;
+use std::process::{Child, Command};
 
 use nix::pty::{OpenptyResult, openpty};
 use nix::sys::signal::{Signal, kill};
@@ -67,17 +67,47 @@ fn only_the_terminal_answers_a_question() {
     assert_eq!(folder.read("a"), "\x1b");
 }
 
+/// Sends `signal` once the child has printed something.
+fn signal_when_started(child: &mut Child, signal: Signal) {
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    kill(Pid::from_raw(child.id().cast_signed()), signal).unwrap();
+}
+
 #[test]
-fn ctrl_c_cancels_and_discards_the_writes() {
-    let folder = Folder::new();
-    for ending in ["while True: pass", "time.sleep(3600)"] {
-        let source = format!("import time\nopen('out.txt', 'w').close()\nprint(flush=True)\n{ending}");
-        let mut child = folder.command(&["run", "-c", &source, "--write", "."]).spawn().unwrap();
-        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        kill(Pid::from_raw(child.id().cast_signed()), Signal::SIGINT).unwrap();
-        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
-        assert!(!folder.path("out.txt").exists());
+fn ctrl_c_and_sigterm_cancel_discard_the_writes_and_close_the_log() {
+    for signal in [Signal::SIGINT, Signal::SIGTERM] {
+        for ending in ["while True: pass", "time.sleep(3600)"] {
+            let folder = Folder::new();
+            let source = format!("import time\nopen('out.txt', 'w').close()\nprint(flush=True)\n{ending}");
+            let mut child = folder.command(&["run", "-c", &source, "--write", ".", "--audit", "log"]).spawn().unwrap();
+            signal_when_started(&mut child, signal);
+            assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+            assert!(!folder.path("out.txt").exists());
+            let last: serde_json::Value = serde_json::from_str(folder.read("log").lines().last().unwrap()).unwrap();
+            assert_eq!((&last["event"], &last["status"]), (&"run".into(), &"cancelled".into()));
+        }
     }
+}
+
+#[test]
+fn the_repl_goes_on_after_ctrl_c_but_not_after_sigterm() {
+    for (signal, status, rest) in [(Signal::SIGINT, 0, "42\n"), (Signal::SIGTERM, 130, "")] {
+        let folder = Folder::new();
+        let mut child = folder.command(&["repl"]).spawn().unwrap();
+        let entries = "import time; print(flush=True); time.sleep(3600)\n6 * 7\n";
+        child.stdin.take().unwrap().write_all(entries.as_bytes()).unwrap();
+        signal_when_started(&mut child, signal);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), rest.as_bytes()));
+    }
+}
+
+#[test]
+fn sigterm_ends_a_command_whose_output_nobody_reads() {
+    let folder = Folder::new();
+    let mut child = folder.command(&["run", "-c", "print('x' * 500_000)"]).spawn().unwrap();
+    signal_when_started(&mut child, Signal::SIGTERM);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
 }
 
 /// One test, since each compilation takes a while.

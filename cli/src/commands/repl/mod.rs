@@ -10,7 +10,7 @@ use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor, EventHandler, KeyEvent};
 
 use super::code;
-use super::interrupt::cancelling;
+use super::interrupt::{cancelling, is_terminating};
 use crate::arguments::Repl;
 use crate::exit::Exit;
 use crate::input::{self, Lines};
@@ -76,6 +76,9 @@ impl Loop {
             terminal::output_line(repr);
         }
         let exit = report::outcome(&outcome, self.json)?;
+        if is_terminating() {
+            return Ok(Some(Exit::Cancelled));
+        }
         let is_final = outcome.error.is_some_and(|problem| match outcome.status {
             Status::Limit => matches!(problem.kind.as_str(), "session.fuel" | "session.timeout"),
             _ => problem.exit_code.is_some(),
