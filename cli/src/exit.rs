@@ -1,5 +1,6 @@
 //! Exit statuses.
 
+use std::fmt;
 use std::process::ExitCode;
 
 use fuelbox::{ErrorKind, Status};
@@ -36,6 +37,7 @@ impl From<&anyhow::Error> for Exit {
         match error.downcast_ref::<fuelbox::Error>().map(fuelbox::Error::kind) {
             Some(ErrorKind::Internal) => Self::Fault,
             Some(ErrorKind::Conflict) => Self::Conflict,
+            _ if error.is::<Conflict>() => Self::Conflict,
             _ if error.is::<crate::terminal::OutputFailed>() => Self::Fault,
             _ => Self::Usage,
         }
@@ -45,5 +47,17 @@ impl From<&anyhow::Error> for Exit {
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         Self::from(exit as u8)
+    }
+}
+
+/// A conflict that the command finds, where the library sees none.
+#[derive(Debug)]
+pub struct Conflict(pub String);
+
+impl std::error::Error for Conflict {}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
     }
 }

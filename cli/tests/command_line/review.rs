@@ -80,6 +80,8 @@ fn a_set_that_grew_after_its_diff_is_not_applied() {
     write("unseen");
     assert!(stream.wait().unwrap().success());
     folder.changes(&["apply"]).complains(6, "has grown since its diff was shown");
+    let refused = folder.changes(&["apply", "--json"]);
+    assert_eq!((refused.status, &refused.json()["status"]), (6, &"conflict".into()));
     folder.changes(&["diff"]);
     assert_eq!(folder.changes(&["apply"]).status, 0);
 }

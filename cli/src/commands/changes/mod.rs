@@ -10,7 +10,7 @@ use clap::{Args, ColorChoice, Subcommand};
 use fuelbox::{Change, ChangeSet, ChangeSets, Channel, Policy, Selection};
 use serde_json::json;
 
-use crate::exit::Exit;
+use crate::exit::{Conflict, Exit};
 use crate::options::Records;
 use crate::{report, terminal};
 
@@ -159,10 +159,7 @@ fn diff(set: &ChangeSet, color: ColorChoice, json: bool) -> Result<Exit> {
 fn apply(set: ChangeSet, selection: &Selection, json: bool) -> Result<Exit> {
     let id = set.id().to_owned();
     if set.has_grown_since_shown()? {
-        terminal::error_line(&format!(
-            "CONFLICT: change set {id} has grown since its diff was shown; look at it again"
-        ));
-        return Ok(Exit::Conflict);
+        bail!(Conflict(format!("change set {id} has grown since its diff was shown; look at it again")));
     }
     let result = set.apply(selection)?;
     if json {
