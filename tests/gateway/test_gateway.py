@@ -45,6 +45,7 @@ class Shop:
         policy = self.folder / "policy.toml"
         policy.write_text(
             f"audit = 'audit.jsonl'\nstate = 'state'\nlimits.timeout = 300\ntools.shop_hang.timeout = 3\n"
+            f"isolation.enabled = {json.dumps('FUELBOX_TEST_ISOLATED' in os.environ)}\n"
             f"[servers.shop]\n{keys}"
         )
         return [FUELBOX, name, "--policy", policy, *arguments]

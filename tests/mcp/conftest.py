@@ -31,7 +31,13 @@ def fuelbox():
 @pytest.fixture
 def command(fuelbox, tmp_path):
     """The server's command line, with a state folder of its own."""
-    return lambda *flags: [fuelbox, "mcp", "--state", str(tmp_path / "state"), *map(str, flags)]
+
+    def command(*flags):
+        if "FUELBOX_TEST_ISOLATED" in os.environ and "--isolate" not in flags:
+            flags = ("--isolate", *flags)
+        return [fuelbox, "mcp", "--state", str(tmp_path / "state"), *map(str, flags)]
+
+    return command
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import textwrap
@@ -17,6 +18,9 @@ ENDLESS = {"fuel": 10**15, "timeout": "1h"}
 ROOT = Path(__file__).parents[3]
 
 Script = Callable[[str], str]
+
+if "FUELBOX_TEST_ISOLATED" in os.environ:
+    fuelbox.Sandbox.__init__.__kwdefaults__["isolate"] = True
 
 
 @pytest.fixture(scope="session", autouse=True)
