@@ -22,6 +22,7 @@ pub fn cancelling<T>(work: impl FnOnce(&Cancellation) -> T) -> T {
         #[cfg(unix)]
         watch_for_termination();
     });
+    // SIGTERM may have come too late to stop the previous work of a stream.
     if is_terminating() {
         cancellation.cancel();
     }

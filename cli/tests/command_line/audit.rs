@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::*;
 
-fn records(folder: &Folder) -> Vec<Value> {
+pub fn records(folder: &Folder) -> Vec<Value> {
     folder.read("audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

@@ -9,6 +9,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use crate::Folder;
+use crate::audit::records;
 
 /// What a terminal on standard output and standard error is sent.
 fn on_terminal(command: Command) -> String {
@@ -79,11 +80,12 @@ fn ctrl_c_and_sigterm_cancel_discard_the_writes_and_close_the_log() {
         for ending in ["while True: pass", "time.sleep(3600)"] {
             let folder = Folder::new();
             let source = format!("import time\nopen('out.txt', 'w').close()\nprint(flush=True)\n{ending}");
-            let mut child = folder.command(&["run", "-c", &source, "--write", ".", "--audit", "log"]).spawn().unwrap();
+            let mut child =
+                folder.command(&["run", "-c", &source, "--write", ".", "--audit", "audit.jsonl"]).spawn().unwrap();
             signal_when_started(&mut child, signal);
             assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
             assert!(!folder.path("out.txt").exists());
-            let last: serde_json::Value = serde_json::from_str(folder.read("log").lines().last().unwrap()).unwrap();
+            let last = records(&folder).pop().unwrap();
             assert_eq!((&last["event"], &last["status"]), (&"run".into(), &"cancelled".into()));
         }
     }
