@@ -20,7 +20,7 @@ pub fn cancelling<T>(work: impl FnOnce(&Cancellation) -> T) -> T {
     HANDLERS.call_once(|| {
         _ = ctrlc::set_handler(interrupted);
         #[cfg(unix)]
-        watch_for_termination();
+        let _ = watch_for_termination();
     });
     // SIGTERM may have come too late to stop the previous work of a stream.
     if is_terminating() {
@@ -44,27 +44,25 @@ fn interrupted() {
 }
 
 #[cfg(unix)]
-fn watch_for_termination() {
-    use std::{io, sync::mpsc, thread, time::Duration};
+fn watch_for_termination() -> std::io::Result<()> {
+    use std::{thread, time::Duration};
 
-    use tokio::signal::unix::{SignalKind, signal};
+    use signal_hook::{consts::SIGTERM, iterator::Signals};
 
     /// Ends a process that cannot finish its report, such as one whose output nobody reads.
     const GRACE: Duration = Duration::from_secs(2);
 
-    let (listening, ready) = mpsc::channel::<()>();
-    // The thread sets the handler itself, so that there is never a handler that nobody waits on.
-    _ = thread::Builder::new().spawn(move || -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-        let mut terminate = runtime.block_on(async { signal(SignalKind::terminate()) })?;
-        drop(listening);
-        runtime.block_on(terminate.recv());
+    let mut signals = Signals::new([0; 0])?;
+    let handle = signals.handle();
+    thread::Builder::new().spawn(move || {
+        signals.forever().next();
         TERMINATING.store(true, Ordering::SeqCst);
         interrupted();
         thread::sleep(GRACE);
         std::process::exit(Exit::Cancelled as i32)
-    });
-    _ = ready.recv();
+    })?;
+    // Last, so that there is never a handler that nobody waits on.
+    handle.add_signal(SIGTERM)
 }
 
 fn running() -> MutexGuard<'static, Option<Cancellation>> {
