@@ -9,7 +9,7 @@ use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::task::{Poll, Waker};
+use std::task::{Poll, Waker, ready};
 use std::thread;
 
 pub(crate) use self::alarm::{Alarm, after, sleep};
@@ -37,7 +37,7 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub fn check(&self) -> Result<(), Interruption> {
-        if self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled) {
+        if self.is_cancelled() {
             Err(Interruption::Cancelled)
         } else if self.deadline.as_ref().is_some_and(|deadline| deadline.left().is_zero()) {
             Err(Interruption::Deadline)
@@ -46,7 +46,13 @@ impl Watch {
         }
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled)
+    }
+
     /// Drives `work`, checking each time that it yields. The deadline wakes nothing, so `work` must not wait past it.
+    ///
+    /// A cancellation that comes before the end of `work` always wins, and the result is dropped.
     pub async fn over<T>(&self, work: impl Future<Output = T>) -> Result<T, Interruption> {
         let mut work = pin!(work);
         let mut subscription: Option<Arc<Waker>> = None;
@@ -57,7 +63,8 @@ impl Watch {
                 subscription = Some(cancellation.subscribe(context.waker()));
             }
             self.check()?;
-            work.as_mut().poll(context).map(Ok)
+            let result = ready!(work.as_mut().poll(context));
+            Poll::Ready(if self.is_cancelled() { Err(Interruption::Cancelled) } else { Ok(result) })
         })
         .await
     }
@@ -94,4 +101,18 @@ pub(crate) async fn yield_now() {
         Poll::Pending
     })
     .await;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_ends_after_a_cancellation_is_cancelled() {
+        let cancellation = Cancellation::new();
+        let watch = Watch { deadline: None, cancellation: Some(cancellation.clone()) };
+        assert!(matches!(pollster::block_on(watch.over(async { 1 })), Ok(1)));
+        let ending = pollster::block_on(watch.over(async { cancellation.cancel() }));
+        assert!(matches!(ending, Err(Interruption::Cancelled)), "{ending:?}");
+    }
 }

@@ -84,6 +84,23 @@ fn a_run_can_be_cancelled_while_it_asks() {
     failure(&session.run("n").unwrap(), Status::Error, "NameError");
 }
 
+/// The answer races the run's last look at the cancellation, hence the rounds.
+#[test]
+fn an_answer_that_follows_a_cancellation_counts_for_nothing() {
+    let (folder, policy) = workspace();
+    let sandbox = asking(policy, "write_file", approver().0);
+    for round in 0..2000 {
+        let cancellation = Cancellation::new();
+        let stop = cancellation.clone();
+        let approver = Approver::new_async(move |_| {
+            stop.cancel();
+            std::future::ready(round % 2 == 0)
+        });
+        let outcome = sandbox.call(Call::write_file("a", "x").cancellation(&cancellation).approver(approver)).unwrap();
+        assert_eq!((outcome.status, folder.path().join("a").exists()), (Status::Cancelled, false), "round {round}");
+    }
+}
+
 #[test]
 fn writes_are_asked_about_with_their_final_content_and_stand_or_fall_together() {
     let ((folder, policy), (approver, asked)) = (workspace(), approver());

@@ -24,6 +24,8 @@ pub(super) struct Flight {
     due: Instant,
     /// `None` if it overran.
     task: Task<Option<Ending>>,
+    /// Kept here until it is recorded, so that a cancelled wait does not lose it.
+    ending: Option<Ending>,
     cancellation: Cancellation,
 }
 
@@ -42,7 +44,12 @@ impl Flight {
         let task = waiting::spawn(async move {
             tokio::time::timeout_at(due.into(), work).await.inspect_err(|_| abandonment.cancel()).ok()
         })?;
-        Ok(Self { ticket, name, limits, effect, due, task, cancellation })
+        Ok(Self { ticket, name, limits, effect, due, task, ending: None, cancellation })
+    }
+
+    fn has_ended(&mut self, context: &mut Context<'_>) -> bool {
+        self.ending = self.ending.take().or_else(|| self.poll(context));
+        self.ending.is_some()
     }
 
     fn poll(&mut self, context: &mut Context<'_>) -> Option<Ending> {
@@ -73,11 +80,12 @@ impl Run {
             let dues = self.calls.in_flight.iter().map(|flight| flight.due).chain(until);
             let mut alarm = Alarm::at(dues.fold(waiting::after(self.budget.time_left()), Instant::min));
             let in_flight = &mut self.calls.in_flight;
-            let next = poll_fn(|context| match take_ended(in_flight, context) {
-                Some(ended) => Poll::Ready(Ok(Some(ended))),
-                None => Pin::new(&mut alarm).poll(context).map_ok(|()| None),
+            let next = poll_fn(|context| match in_flight.iter_mut().any(|flight| flight.has_ended(context)) {
+                true => Poll::Ready(Ok(())),
+                false => Pin::new(&mut alarm).poll(context),
             });
-            if let Some((flight, ending)) = self.budget.watch().over(next).await?? {
+            self.budget.watch().over(next).await??;
+            if let Some((flight, ending)) = take_ended(&mut self.calls.in_flight) {
                 return self.land(&flight, ending);
             }
             self.budget.work(0)?;
@@ -104,9 +112,7 @@ impl Run {
 
     /// Records the calls that have ended, and gives up the others.
     pub(in crate::run) fn ground_calls(&mut self) -> Result<(), Stop> {
-        while let Some((flight, ending)) =
-            take_ended(&mut self.calls.in_flight, &mut Context::from_waker(Waker::noop()))
-        {
+        while let Some((flight, ending)) = take_ended(&mut self.calls.in_flight) {
             if let Err(fault @ Stop::Fault(_)) = self.land(&flight, ending) {
                 return Err(fault);
             }
@@ -173,8 +179,9 @@ impl Run {
     }
 }
 
-fn take_ended(in_flight: &mut Vec<Flight>, context: &mut Context<'_>) -> Option<(Flight, Ending)> {
-    let (index, ending) =
-        in_flight.iter_mut().enumerate().find_map(|(index, flight)| Some((index, flight.poll(context)?)))?;
-    Some((in_flight.remove(index), ending))
+fn take_ended(in_flight: &mut Vec<Flight>) -> Option<(Flight, Ending)> {
+    let context = &mut Context::from_waker(Waker::noop());
+    let index = in_flight.iter_mut().position(|flight| flight.has_ended(context))?;
+    let mut flight = in_flight.remove(index);
+    flight.ending.take().map(|ending| (flight, ending))
 }
