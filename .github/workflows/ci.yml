@@ -85,7 +85,7 @@ jobs:
         run: python -m pip install build && python -m build --sdist
       - name: Test the wheel
         run: |
-          python -m pip install dist/*.whl pytest
+          python -m pip install dist/*.whl psutil pytest
           python -m pytest bindings/python/tests
 
       - uses: actions/upload-artifact@v6

@@ -1,10 +1,9 @@
 """The tools, on each transport and protocol version."""
 
 import subprocess
-import sys
-from pathlib import Path
 
 import anyio
+import psutil
 import pytest
 from mcp import MCPError
 from support import Conversation, records, until
@@ -230,16 +229,10 @@ async def test_calls_at_once_take_turns(connect):
         assert await model.value("n") == 8
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 async def test_isolation_applies(listen, client_of):
     server = listen("--isolate")
     async with client_of(server.url) as client:
         model = Conversation(client)
         await model.run("n = 6")
         assert await model.value("n * 7") == 42
-        children = [
-            pid
-            for task in Path(f"/proc/{server.pid}/task").iterdir()
-            for pid in (task / "children").read_text().split()
-        ]
-        assert children
+        assert ["worker"] in [child.cmdline()[1:] for child in psutil.Process(server.pid).children()]

@@ -161,15 +161,14 @@ def test_the_interpreter_exits_in_the_middle_of_a_conversion_and_after_handlers_
     assert script(code) == "1\n"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_worker_is_the_bundled_executable_whatever_the_path(script: Script) -> None:
     code = """
         import fuelbox
-        import glob, sys
+        import psutil, sys
         os.environ["PATH"], sys.executable = "", "/nowhere"
         session = fuelbox.Sandbox(isolate=True).session()
         assert session.run("[n * n for n in range(9)]") == fuelbox.Sandbox().session().run("[n * n for n in range(9)]")
-        children = [pid for path in glob.glob("/proc/self/task/*/children") for pid in open(path).read().split()]
-        print(*{open(f"/proc/{pid}/cmdline").read().split("\\0")[0] for pid in children})
+        commands = [child.cmdline() for child in psutil.Process().children()]
+        print(*{command[0] for command in commands if command[1:] == ["worker"]})
     """
     assert Path(script(code).strip()).resolve() == fuelbox.executable().resolve()
