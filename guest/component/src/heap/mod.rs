@@ -16,13 +16,14 @@ use fuelbox_boundary::{Host, Limit};
 use crate::imports::Imports;
 use large::Large;
 use pacing::Pacing;
-use small::{CHUNK, Class, FreeLists};
+use small::{CHUNK, Class, FreeLists, Starter};
 
 /// Free memory in the snapshot, so that a small run never has to grow it.
 const HEADROOM: usize = 1 << 20;
 
 struct Heap {
     small: FreeLists,
+    starter: Starter,
     large: Large,
     pacing: Pacing,
 }
@@ -33,8 +34,12 @@ struct Allocator(UnsafeCell<Heap>);
 unsafe impl Sync for Allocator {}
 
 #[global_allocator]
-static ALLOCATOR: Allocator =
-    Allocator(UnsafeCell::new(Heap { small: FreeLists::new(), large: Large::new(), pacing: Pacing::new() }));
+static ALLOCATOR: Allocator = Allocator(UnsafeCell::new(Heap {
+    small: FreeLists::new(),
+    starter: Starter::EMPTY,
+    large: Large::new(),
+    pacing: Pacing::new(),
+}));
 
 #[inline(always)]
 fn with_heap<R>(operation: impl FnOnce(&mut Heap) -> R) -> R {
@@ -85,6 +90,9 @@ impl Heap {
     #[cold]
     #[inline(never)]
     fn refill(&mut self, class: Class) -> *mut u8 {
+        if let Some(block) = self.starter.take(class) {
+            return block;
+        }
         let chunk = self.allocate_large(CHUNK);
         // SAFETY: the chunk is new and has the layout that `carve` asks for.
         unsafe { self.small.carve(class, chunk) }
@@ -134,7 +142,13 @@ pub fn collected() {
 
 pub fn prepare_snapshot() {
     collected();
-    with_heap(|heap| heap.large.trim());
+    with_heap(|heap| {
+        // The blocks that are free by now are strewn over the snapshot, where using one would dirty a whole page.
+        heap.small = FreeLists::new();
+        // SAFETY: the allocation is new, and nothing else refers to it.
+        heap.starter = unsafe { Starter::new(heap.allocate_large(Starter::LAYOUT)) };
+        heap.large.trim();
+    });
     make_addressable(end() + HEADROOM);
 }
 

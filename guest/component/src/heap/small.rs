@@ -36,14 +36,53 @@ struct FreeBlock {
     next: *mut FreeBlock,
 }
 
-/// The first step of a chunk. Zero except while free blocks are being counted.
+/// The first step of a chunk. The counts are zero except while free blocks are being counted.
 struct ChunkHeader {
     free: u16,
     unlinked: u16,
+    /// Whether it belongs to the [`Starter`], and so is never released.
+    is_mixed: bool,
 }
 
 fn header_of(block: *mut FreeBlock) -> *mut ChunkHeader {
     block.map_addr(|address| address & !(CHUNK_ALIGNMENT - 1)).cast()
+}
+
+/// A few chunks that give a run its first blocks, of all sizes side by side. The host has to restore each page that a
+/// run writes, and a chunk for each size would make that dozens.
+pub struct Starter {
+    next: *mut u8,
+    end: usize,
+}
+
+impl Starter {
+    pub const LAYOUT: Layout = match Layout::from_size_align(8 * CHUNK_ALIGNMENT - STEP, CHUNK_ALIGNMENT) {
+        Ok(layout) => layout,
+        Err(_) => unreachable!(),
+    };
+
+    pub const EMPTY: Self = Self { next: ptr::null_mut(), end: 0 };
+
+    /// # Safety
+    /// `chunks` must be an unused allocation with the layout [`Self::LAYOUT`], which is never freed.
+    pub unsafe fn new(chunks: *mut u8) -> Self {
+        for offset in (0..Self::LAYOUT.size()).step_by(CHUNK_ALIGNMENT) {
+            // SAFETY: each header is aligned, and within the allocation.
+            unsafe {
+                chunks.add(offset).cast::<ChunkHeader>().write(ChunkHeader { free: 0, unlinked: 0, is_mixed: true })
+            };
+        }
+        Self { next: chunks.wrapping_add(STEP), end: chunks.addr() + Self::LAYOUT.size() }
+    }
+
+    pub fn take(&mut self, class: Class) -> Option<*mut u8> {
+        let room = self.next.addr().next_multiple_of(CHUNK_ALIGNMENT) - self.next.addr();
+        let block = if class.size() <= room { self.next } else { self.next.wrapping_add(room + STEP) };
+        (block.addr() + class.size() <= self.end).then(|| {
+            self.next = block.wrapping_add(class.size());
+            block
+        })
+    }
 }
 
 pub struct FreeLists([*mut FreeBlock; LARGEST / STEP + 1]);
@@ -78,7 +117,7 @@ impl FreeLists {
     pub unsafe fn carve(&mut self, class: Class, chunk: *mut u8) -> *mut u8 {
         // SAFETY: the header and the blocks fit in the chunk.
         unsafe {
-            chunk.cast::<ChunkHeader>().write(ChunkHeader { free: 0, unlinked: 0 });
+            chunk.cast::<ChunkHeader>().write(ChunkHeader { free: 0, unlinked: 0, is_mixed: false });
             let first = chunk.add(STEP);
             for index in (1..class.blocks_per_chunk()).rev() {
                 self.push(class, first.add(index * class.size()));
@@ -105,7 +144,7 @@ impl FreeLists {
                 while !(*link).is_null() {
                     let block = *link;
                     let header = header_of(block);
-                    if usize::from((*header).free) == capacity {
+                    if usize::from((*header).free) == capacity && !(*header).is_mixed {
                         *link = (*block).next;
                         (*header).unlinked += 1;
                         if usize::from((*header).unlinked) == capacity {
