@@ -9,6 +9,7 @@ use crate::commands::cost::Cost;
 use crate::commands::mcp::Mcp;
 use crate::commands::policy::Policy;
 use crate::commands::repl::Repl;
+use crate::commands::resume::Resume;
 use crate::commands::runtime::Runtime;
 use crate::options::Options;
 
@@ -20,7 +21,8 @@ Examples:
 
 Exit status:
   0 done               1 the code raised    2 wrong usage    3 blocked by the policy
-  4 a limit was hit    5 fuelbox's fault    6 a conflict     130 cancelled";
+  4 a limit was hit    5 fuelbox's fault    6 a conflict     7 suspended
+  130 cancelled";
 
 /// Runs the Python that AI agents write, in a sandbox with a budget, and only the files and hosts you open to it
 #[derive(Parser)]
@@ -30,6 +32,8 @@ pub enum Command {
     Eval(Eval),
     /// Run a Python program
     Run(Run),
+    /// Answer the question of a run or a command that --suspend has paused, and let it go on
+    Resume(Resume),
     /// Carry out one command, or a stream of them: read_file, write_file, delete_file, http_get, http_request, a tool
     Call(CallArguments),
     /// Start a session whose variables last, even when a run hits a limit
@@ -53,6 +57,7 @@ impl Command {
         match self {
             Self::Eval(Eval { options, .. })
             | Self::Run(Run { options, .. })
+            | Self::Resume(Resume { options, .. })
             | Self::Call(CallArguments { options, .. })
             | Self::Repl(Repl { options, .. })
             | Self::Cost(Cost { options, .. })

@@ -13,6 +13,7 @@ pub enum Exit {
     Limit = 4,
     Fault = 5,
     Conflict = 6,
+    Suspended = 7,
     Cancelled = 130,
 }
 
@@ -24,6 +25,7 @@ impl From<Status> for Exit {
             Status::Blocked => Self::Blocked,
             Status::Limit => Self::Limit,
             Status::Conflict => Self::Conflict,
+            Status::Suspended => Self::Suspended,
             Status::Cancelled => Self::Cancelled,
             _ => Self::Fault,
         }

@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod options;
 mod report;
+mod saving;
 mod signals;
 mod source;
 mod terminal;
@@ -36,6 +37,7 @@ fn dispatch() -> Exit {
     let result = match command {
         Command::Eval(arguments) => commands::code::eval(arguments),
         Command::Run(arguments) => commands::code::run(arguments),
+        Command::Resume(arguments) => commands::resume::resume(arguments),
         Command::Call(arguments) => commands::call::call(arguments),
         Command::Repl(arguments) => commands::repl::repl(arguments),
         Command::Cost(arguments) => commands::cost::cost(arguments),

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use fuelbox::summary::{lasting_calls, paths};
-use fuelbox::{Outcome, Status};
+use fuelbox::{Channel, Outcome, Status};
 use serde_json::json;
 
 use crate::exit::Exit;
@@ -16,6 +16,17 @@ pub fn outcome(outcome: &Outcome, json: bool) -> Result<Exit> {
         terminal::output_line(&serde_json::to_string(outcome)?);
     }
     ending(outcome, json)
+}
+
+/// Prints the result of a command. Unless it is to be `exact`, it ends with a line break.
+pub fn reply(outcome: &Outcome, exact: bool) -> Result<()> {
+    let Some(value) = &outcome.value else { return Ok(()) };
+    let reply = value.as_str().map_or_else(|| serde_json::to_string(value), |text| Ok(text.into()))?;
+    terminal::write(Channel::Stdout, reply.as_bytes());
+    if !exact && !reply.ends_with('\n') {
+        terminal::write(Channel::Stdout, b"\n");
+    }
+    Ok(())
 }
 
 /// The part of [`outcome`] that goes to standard error.
@@ -35,6 +46,9 @@ pub fn ending(outcome: &Outcome, json: bool) -> Result<Exit> {
             (Status::Limit, _) => labelled("LIMIT"),
             (Status::Conflict, _) => labelled("CONFLICT"),
             (Status::Cancelled, _) => terminal::error_line(&format!("CANCELLED{discarded}")),
+            (Status::Suspended, _) => outcome.waiting.iter().for_each(|waiting| {
+                terminal::error_line(&format!("SUSPENDED: it waits for {waiting}; answer with `fuelbox resume`"));
+            }),
             _ if json => {}
             (_, Some(traceback)) if traceback.is_empty() => {}
             (_, Some(traceback)) => terminal::error_line(traceback.trim_end_matches('\n')),

@@ -37,6 +37,23 @@ impl fmt::Display for Question {
     }
 }
 
+/// What an [`Approver`] says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// It goes ahead.
+    Approved,
+    /// Code sees a `PermissionError`.
+    Refused,
+    /// The answer will come later. The run is suspended until [`Sandbox::resume`](crate::Sandbox::resume) gives it.
+    Pending,
+}
+
+impl From<bool> for Decision {
+    fn from(is_approved: bool) -> Self {
+        if is_approved { Self::Approved } else { Self::Refused }
+    }
+}
+
 /// Answers the [`Question`]s of what a policy marks [`Permission::Ask`](crate::Permission::Ask). Waiting for it uses no fuel and no deadline.
 ///
 /// Reads and calls are asked about as they happen. Writes and removals are asked about once the code has succeeded,
@@ -55,16 +72,12 @@ impl fmt::Display for Question {
 /// # Ok::<(), fuelbox::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Approver(Arc<dyn Fn(Question) -> Boxed<bool> + Send + Sync>);
+pub struct Approver(Arc<dyn Fn(Question) -> Boxed<Decision> + Send + Sync>);
 
 impl Approver {
     /// An approver that may block. It is called on a thread of fuelbox's own.
     pub fn new(decide: impl Fn(&Question) -> bool + Send + Sync + 'static) -> Self {
-        let decide = Arc::new(decide);
-        Self::new_async(move |question| {
-            let decide = Arc::clone(&decide);
-            async move { waiting::blocking(move || decide(&question)).await == Some(true) }
-        })
+        Self::deciding(move |question| decide(question).into())
     }
 
     /// An approver whose future runs on fuelbox's own Tokio runtime. It is dropped if the run is cancelled.
@@ -72,11 +85,31 @@ impl Approver {
     where
         F: Future<Output = bool> + Send + 'static,
     {
+        Self::deciding_async(move |question| {
+            let is_approved = decide(question);
+            async move { is_approved.await.into() }
+        })
+    }
+
+    /// As [`new`](Self::new), for an approver that may also answer [`Decision::Pending`].
+    pub fn deciding(decide: impl Fn(&Question) -> Decision + Send + Sync + 'static) -> Self {
+        let decide = Arc::new(decide);
+        Self::deciding_async(move |question| {
+            let decide = Arc::clone(&decide);
+            async move { waiting::blocking(move || decide(&question)).await.unwrap_or(Decision::Refused) }
+        })
+    }
+
+    /// As [`new_async`](Self::new_async), for an approver that may also answer [`Decision::Pending`].
+    pub fn deciding_async<F>(decide: impl Fn(Question) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Decision> + Send + 'static,
+    {
         Self(Arc::new(move |question| Box::pin(decide(question))))
     }
 
-    pub(crate) async fn ask(self, question: Question) -> Result<bool, Error> {
-        Ok(waiting::spawn(async move { self.0(question).await })?.await == Some(true))
+    pub(crate) async fn ask(self, question: Question) -> Result<Decision, Error> {
+        Ok(waiting::spawn(async move { self.0(question).await })?.await.unwrap_or(Decision::Refused))
     }
 }
 

@@ -18,8 +18,9 @@
 //!
 //! By default the boundary is in-process: it is Wasmtime's. [`Isolation`] puts the kernel's behind it.
 //!
-//! The features `cpython`, `diff`, `gateway`, `http`, `isolation`, `keys`, `parallel`, `toml` and `tools` are on by default.
-//! Without them the crate still evaluates and runs code over mounts, and asking for what is missing is an [`Error`].
+//! The features `cpython`, `diff`, `gateway`, `http`, `isolation`, `keys`, `parallel`, `saving`, `toml` and `tools` are on
+//! by default. Without them the crate still evaluates and runs code over mounts, and asking for what is missing is an
+//! [`Error`].
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
@@ -32,22 +33,31 @@ mod exposure;
 mod guest;
 #[cfg_attr(not(feature = "keys"), allow(dead_code))]
 mod keys;
+mod loading;
+mod lock;
 mod outcome;
 mod policy;
 mod profile;
 mod providers;
 pub mod pull;
 mod request;
+mod resumption;
 mod run;
 mod runtime;
 mod sandbox;
+mod saved;
+#[cfg(feature = "saving")]
+#[doc(hidden)]
+pub mod saved_file;
+mod saved_runs;
 mod services;
 mod session;
 mod stream;
 #[doc(hidden)]
 pub mod summary;
+mod waiting;
 
-pub use approval::{Approver, Question};
+pub use approval::{Approver, Decision, Question};
 pub use call::Call;
 pub use exposure::Exposure;
 #[doc(hidden)]
@@ -81,8 +91,9 @@ pub use request::Request;
 #[cfg(feature = "cpython")]
 pub use runtime::{Installer, RuntimeInfo};
 pub use sandbox::{Sandbox, SandboxBuilder};
-pub use session::Session;
+pub use session::{Dump, Session};
 pub use stream::Calls;
+pub use waiting::{Answer, Waiting, WaitingKind};
 
 /// Review and apply what runs have changed.
 ///

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use fuelbox_files::Refusal;
 use serde::Serialize;
 
-use crate::{Changes, Denial, Display, Effect, Problem, Status, Usage, Value};
+use crate::{Changes, Denial, Display, Effect, Problem, Status, Usage, Value, Waiting};
 
 /// What came of a run or a command, whether it succeeded or not.
 ///
@@ -50,6 +50,12 @@ pub struct Outcome {
     pub effects: Vec<Effect>,
     /// Whether this is the recorded outcome of an earlier run under the same [`Key`](crate::Key).
     pub replayed: bool,
+    /// With [`Status::Suspended`]: the bytes to give [`Sandbox::resume`](crate::Sandbox::resume).
+    #[serde(skip)]
+    pub suspended: Option<Vec<u8>>,
+    /// With [`Status::Suspended`]: what the run waits for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Box<Waiting>>,
 }
 
 impl Outcome {
@@ -77,6 +83,8 @@ impl Outcome {
             changes: Changes::default(),
             effects: Vec::new(),
             replayed: false,
+            suspended: None,
+            waiting: None,
         }
     }
 
@@ -91,6 +99,11 @@ impl Outcome {
 
     pub(crate) fn refused(refusal: Refusal) -> Self {
         Self::blocked(Some(refusal.denial), refusal.message)
+    }
+
+    pub(crate) fn suspension(bytes: Vec<u8>, waiting: Waiting) -> Self {
+        let problem = Problem::new("suspended", format!("it waits for {}", waiting.subject()));
+        Self { suspended: Some(bytes), waiting: Some(Box::new(waiting)), ..Self::failure(Status::Suspended, problem) }
     }
 
     pub(crate) fn cancelled() -> Self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fuelbox_tools::Context;
 
-use crate::{Approver, Cancellation, Channel, Key, Value};
+use crate::{Answer, Approver, Cancellation, Channel, Key, Value};
 
 pub(crate) type OutputSink = Box<dyn FnMut(Channel, &[u8]) + Send>;
 
@@ -31,6 +31,7 @@ pub struct Request {
     pub(crate) key: Option<Key>,
     pub(crate) approver: Option<Approver>,
     pub(crate) context: Context,
+    pub(crate) resumption: Option<Box<(Vec<u8>, Answer)>>,
 }
 
 impl Request {
@@ -47,7 +48,14 @@ impl Request {
             key: None,
             approver: None,
             context: None,
+            resumption: None,
         }
+    }
+
+    /// What [`Sandbox::resume`](crate::Sandbox::resume) does, as a request to give to `run` or `run_async`. It takes an
+    /// output sink, an approver, a context and a cancellation. All else is the suspended run's.
+    pub fn resume(suspended: impl Into<Vec<u8>>, answer: impl Into<Answer>) -> Self {
+        Self { resumption: Some(Box::new((suspended.into(), answer.into()))), ..Self::new("") }
     }
 
     /// Sets a global variable.
@@ -92,7 +100,7 @@ impl Request {
         self
     }
 
-    /// Makes the run safe to retry: see [`Key`]. The runs of a session take no key.
+    /// Makes the run safe to retry: see [`Key`].
     pub fn key(mut self, key: impl Into<Key>) -> Self {
         self.key = Some(key.into());
         self

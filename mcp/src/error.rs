@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use rmcp::service::ServerInitializeError;
 
@@ -59,6 +60,12 @@ pub enum Error {
     /// The server's main task panicked.
     #[error("the server stopped")]
     Stopped(#[source] tokio::task::JoinError),
+    /// The folder for sessions cannot be used.
+    #[error("cannot keep sessions in '{}'", .0.display())]
+    SessionFolder(PathBuf, #[source] io::Error),
+    /// The session that was kept cannot be loaded.
+    #[error(transparent)]
+    Session(#[from] fuelbox::Error),
     /// There is no room for the client's session.
     #[error(transparent)]
     NoRoom(#[from] NoRoom),

@@ -11,7 +11,8 @@
 //!
 //! let names = SettingNames { public_url: "url", issuer: "issuer", key_set: "jwks", max_sessions: "sessions" };
 //! let approval_timeout = Duration::from_secs(600);
-//! let settings = Settings { max_shown: 32 << 10, approval_timeout, site: None, names, builder_for: &Sandbox::builder };
+//! let (max_shown, builder_for) = (32 << 10, &Sandbox::builder);
+//! let settings = Settings { max_shown, approval_timeout, site: None, keep_sessions: None, names, builder_for };
 //! fuelbox_mcp::serve(Sandbox::new(Policy::default())?, settings, || Ok(std::future::pending::<()>()))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -26,6 +27,7 @@ mod error;
 mod exact;
 mod http;
 mod job;
+mod keeping;
 mod limits;
 mod log;
 mod message;
@@ -39,6 +41,7 @@ mod task;
 mod tool_names;
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -48,6 +51,7 @@ use tokio::runtime;
 use self::catalog::Catalog;
 pub use self::error::{Error, NoRoom};
 pub use self::http::{Authentication, HttpSettings, Site};
+use self::keeping::SessionFolder;
 use self::limits::{LAST_REPLIES_TIMEOUT, SHUTDOWN_TIMEOUT, THREAD_STACK};
 use self::server::Server;
 use self::sessions::Sessions;
@@ -60,6 +64,8 @@ pub struct Settings<'a> {
     pub approval_timeout: Duration,
     /// Where to serve Streamable HTTP. Without it, there is one client, on standard input and output.
     pub site: Option<Site>,
+    /// A folder in which sessions are saved after every call, so that they go on after a restart.
+    pub keep_sessions: Option<PathBuf>,
     /// How messages name the settings.
     pub names: SettingNames,
     /// Sets up a second sandbox on this machine, from which the server learns the interpreter's modules.
@@ -95,10 +101,11 @@ pub enum Ending<T> {
 /// `stop` is called once, within the server's Tokio runtime. The calls under way are then cancelled and answered.
 pub fn serve<F: Future>(
     sandbox: Sandbox,
-    Settings { max_shown, approval_timeout, site, names, builder_for }: Settings<'_>,
+    Settings { max_shown, approval_timeout, site, keep_sessions, names, builder_for }: Settings<'_>,
     stop: impl FnOnce() -> io::Result<F>,
 ) -> Result<Ending<F::Output>, Error> {
-    let sessions = Sessions::new(site.as_ref().map_or(sessions::Capacity::SINGLE, |site| site.capacity), names);
+    let folder = keep_sessions.map(|path| SessionFolder::open(&path, &sandbox.mounts())).transpose()?;
+    let sessions = Sessions::new(site.as_ref().map_or(sessions::Capacity::SINGLE, |site| site.capacity), names, folder);
     let catalog = Catalog::new(&sandbox, builder_for, max_shown);
 
     // On one thread, calls take their turns in the order in which they arrive.

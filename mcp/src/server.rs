@@ -15,12 +15,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use crate::approval::{self, ElicitationMode, RequestRound};
 use crate::catalog::Catalog;
+use crate::error::Error;
 use crate::job::{Event, Interruption, Job};
+use crate::keeping;
 use crate::limits::{MAX_CALLS_PER_SESSION, SHUTDOWN_TIMEOUT};
 use crate::quota::{Quota, QuotaPermit};
 use crate::reply::Reply;
 use crate::sessions::{SessionEntry, Sessions, Subject};
-use crate::task::{self, Evaluation, Renewal, Task};
+use crate::task::{self, Evaluation, Renewal, Step, Task};
 use crate::tool_names::TOOLS;
 
 /// The calls that one subject's sessions may have running or waiting, since each can hold a connection.
@@ -110,21 +112,24 @@ impl Server {
             Err(fault) => return Ok(Reply::misuse(fault).into()),
         };
         let entry = match (entry, handle) {
-            (Some(entry), _) => Ok(entry),
-            (None, None) => self.sessions.open_for_call(&self.sandbox, subject).map_err(Reply::busy),
-            (None, Some(handle)) => {
-                self.sessions.by_handle(&subject, &handle).ok_or_else(|| Reply::misuse(NO_SUCH_SESSION))
-            }
+            (Some(entry), _) => Ok(Some(entry)),
+            (None, None) => self.sessions.open_for_call(&self.sandbox, subject).map(Some),
+            (None, Some(handle)) => self.sessions.by_handle(&self.sandbox, subject, handle).await,
         };
         let entry = match entry {
-            Ok(entry) => entry,
-            Err(reply) => return Ok(reply.into()),
+            Ok(Some(entry)) => entry,
+            Ok(None) => return Ok(Reply::misuse(NO_SUCH_SESSION).into()),
+            Err(Error::NoRoom(reason)) => return Ok(Reply::busy(reason).into()),
+            Err(error) => return Ok(Reply::fault(error).into()),
         };
         let Some(_place) = self.admit(entry.subject(), Some(&entry)) else { return Ok(Reply::busy(BUSY).into()) };
-        let mut state = interruption.over(entry.turn()).await.ok_or_else(not_started)?;
+        let mut session = interruption.over(entry.turn()).await.ok_or_else(not_started)?;
         let (sandbox, max_shown, held) = (self.sandbox.clone(), self.max_shown, Arc::clone(&entry));
         let job = Job::start(move |runner, delivery| {
-            let reply = step.perform(&sandbox, &mut state, runner, max_shown, renewal);
+            let file = held.file.as_ref().filter(|_| !matches!(step, Step::Diff));
+            let reply = step.perform(&sandbox, &mut session, runner, max_shown, renewal);
+            let reply =
+                file.and_then(|file| keeping::save(file, &mut session)).into_iter().fold(reply, Reply::with_note);
             let reply = held.deliveries.record(delivery, reply);
             held.touch();
             if takes_handle { reply.with_session(&held.handle) } else { reply }

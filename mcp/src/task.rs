@@ -1,12 +1,11 @@
 //! What a tool call asks for, and doing it. Nothing here applies a change set or alters the policy.
 
-use fuelbox::{Call, ErrorKind, Outcome, Request, Sandbox, Status, Value};
+use fuelbox::{Call, ErrorKind, Outcome, Request, Sandbox, Session, Status, Value};
 use rmcp::model::JsonObject;
 use serde_json::Value as Json;
 
 use crate::job::Runner;
 use crate::reply::Reply;
-use crate::sessions::SessionState;
 use crate::tool_names::{EVALUATE, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
 
 pub enum Task {
@@ -97,7 +96,7 @@ impl Step {
     pub fn perform(
         self,
         sandbox: &Sandbox,
-        state: &mut SessionState,
+        session: &mut Session,
         runner: Runner,
         max_shown: usize,
         renewal: Renewal,
@@ -106,15 +105,15 @@ impl Step {
             Self::Run { code, reset } => {
                 if reset {
                     // What the session has read stays noted, since the model still remembers it.
-                    state.session.reset();
+                    session.reset();
                     if renewal == Renewal::Reset {
-                        state.session.renew_budget();
+                        session.renew_budget();
                     }
                 }
-                (runner.run(Request::new(code), |request| state.session.run_async(request)), Reply::of_code)
+                (runner.run(Request::new(code), |request| session.run_async(request)), Reply::of_code)
             }
-            Self::Command(call) => (runner.call(call, |call| state.session.call_async(call)), Reply::of_command),
-            Self::Diff => return pending_diff(sandbox, state, max_shown).unwrap_or_else(Reply::error),
+            Self::Command(call) => (runner.call(call, |call| session.call_async(call)), Reply::of_command),
+            Self::Diff => return pending_diff(sandbox, session, max_shown).unwrap_or_else(Reply::error),
         };
         outcome.map_or_else(Reply::error, |mut outcome| {
             if let Some(limit) = outcome.error.as_mut().filter(|_| outcome.status == Status::Limit)
@@ -122,16 +121,15 @@ impl Step {
             {
                 limit.message = format!("{}. {}", limit.message, renewal.advice());
             }
-            state.change_set = outcome.changes.change_set.clone().or(state.change_set.take());
             reply(&outcome, max_shown)
         })
     }
 }
 
 /// It does not mark the set as shown: that is the reviewer's proof of having seen all of it.
-fn pending_diff(sandbox: &Sandbox, state: &SessionState, max_shown: usize) -> Result<Reply, fuelbox::Error> {
-    let read = |id: &String| Ok((sandbox.change_sets().get(id)?, sandbox.readable_diff(id)?));
-    let found: Result<_, fuelbox::Error> = state.change_set.as_ref().map(read).transpose();
+fn pending_diff(sandbox: &Sandbox, session: &Session, max_shown: usize) -> Result<Reply, fuelbox::Error> {
+    let read = |id: &str| Ok((sandbox.change_sets().get(id)?, sandbox.readable_diff(id)?));
+    let found: Result<_, fuelbox::Error> = session.change_set().map(read).transpose();
     let (set, diff) = match found {
         // Someone has applied or discarded it.
         Err(error) if error.kind() == ErrorKind::Input => (None, None),

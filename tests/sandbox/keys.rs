@@ -3,6 +3,7 @@
 mod format_1;
 mod replays;
 mod retries;
+mod sessions;
 
 use fuelbox::{Call, ErrorKind, Key, Request};
 

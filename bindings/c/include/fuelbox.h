@@ -14,6 +14,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// What an approver returns if its answer will come later.
+#define FUELBOX_PENDING 1346719300
+
 // Who has to act on an error. More may be added.
 typedef enum fuelbox_error_code {
     // There is no error.
@@ -40,6 +43,8 @@ typedef enum fuelbox_status {
     FUELBOX_STATUS_LIMIT = 4,
     // Its writes could not be committed, or its key does not fit.
     FUELBOX_STATUS_CONFLICT = 6,
+    // It waits for an approver or a tool, and can be resumed.
+    FUELBOX_STATUS_SUSPENDED = 7,
     // It was cancelled.
     FUELBOX_STATUS_CANCELLED = 130,
 } fuelbox_status;
@@ -49,6 +54,9 @@ typedef struct fuelbox_cancellation fuelbox_cancellation;
 
 // A policy, with tools, an approver and options. Any number of sandboxes can be made from it.
 typedef struct fuelbox_config fuelbox_config;
+
+// A saved session.
+typedef struct fuelbox_dump fuelbox_dump;
 
 // The app's mistake or fuelbox's own fault. Nothing that sandboxed code does is an error: that is an outcome.
 typedef struct fuelbox_error fuelbox_error;
@@ -76,7 +84,8 @@ typedef void (*fuelbox_tool_callback)(void *user_data, struct fuelbox_tool_call 
 // live until this is called, which may be after the config, its sandboxes and their sessions have all been freed.
 typedef void (*fuelbox_release_callback)(void *user_data);
 
-// Returns 1 to approve. Anything else refuses. It runs as a tool's callback does.
+// Returns 1 to approve, or `FUELBOX_PENDING` to suspend the run. Anything else refuses. It runs as a tool's callback
+// does.
 //
 // `question` lasts until it returns. It is a JSON object with `name`, `arguments`, `protected` and `text`, which
 // says all of that in one line that is safe to show.
@@ -160,15 +169,56 @@ void fuelbox_sandbox_free(struct fuelbox_sandbox *sandbox);
 // Starts a session.
 struct fuelbox_error *fuelbox_session_new(const struct fuelbox_sandbox *sandbox, struct fuelbox_session **result);
 
-// Like `fuelbox_sandbox_run`, with the variables of the runs before. It takes no `key`, and fails during another run.
+// Like `fuelbox_sandbox_run`, with the variables of the runs before. It fails during another run.
 struct fuelbox_error *fuelbox_session_run(struct fuelbox_session *session,
                                           const char *code,
                                           const char *options,
                                           const struct fuelbox_cancellation *cancellation,
                                           struct fuelbox_outcome **result);
 
+// Makes a second session with this one's state. From now on each has its own variables, files, keys and entropy.
+struct fuelbox_error *fuelbox_session_fork(struct fuelbox_session *session, struct fuelbox_session **result);
+
 // Frees a session and its variables.
 void fuelbox_session_free(struct fuelbox_session *session);
+
+// Saves a session's variables, `/tmp`, pending change set and spent budget.
+struct fuelbox_error *fuelbox_session_dump(struct fuelbox_session *session, struct fuelbox_dump **result);
+
+// What to give `fuelbox_sandbox_load`. NULL for NULL. `length`, unless it is NULL, gets the number of bytes.
+const void *fuelbox_dump_bytes(const struct fuelbox_dump *dump, size_t *length);
+
+// A JSON array that names the variables which another release of fuelbox would not get whole. NULL for NULL.
+const char *fuelbox_dump_unportable(const struct fuelbox_dump *dump);
+
+// Frees a saved session.
+void fuelbox_dump_free(struct fuelbox_dump *dump);
+
+// Goes on with a saved session. The bytes are not trusted, and this sandbox's policy applies.
+struct fuelbox_error *fuelbox_sandbox_load(const struct fuelbox_sandbox *sandbox,
+                                           const void *saved,
+                                           size_t length,
+                                           struct fuelbox_session **result);
+
+// Goes on with a suspended run, from the call at which it stopped. However often that is done, each effect happens once.
+//
+// `answer` is a JSON object. Its `value` is `true` or `false` for an approval, or else the tool's result. In its
+// place, `error` is the message of the tool's failure. `cancellation` may be NULL.
+struct fuelbox_error *fuelbox_sandbox_resume(const struct fuelbox_sandbox *sandbox,
+                                             const void *suspended,
+                                             size_t length,
+                                             const char *answer,
+                                             const struct fuelbox_cancellation *cancellation,
+                                             struct fuelbox_outcome **result);
+
+// Like `fuelbox_sandbox_resume`, for the run of a session. This session becomes that one, so it must be new, or have
+// done nothing since it suspended the run.
+struct fuelbox_error *fuelbox_session_resume(struct fuelbox_session *session,
+                                             const void *suspended,
+                                             size_t length,
+                                             const char *answer,
+                                             const struct fuelbox_cancellation *cancellation,
+                                             struct fuelbox_outcome **result);
 
 // How the run ended. `FUELBOX_STATUS_ERROR` for NULL.
 enum fuelbox_status fuelbox_outcome_status(const struct fuelbox_outcome *outcome);
@@ -186,6 +236,11 @@ const char *fuelbox_outcome_json(const struct fuelbox_outcome *outcome);
 //
 // `length`, unless it is NULL, gets their number.
 const char *fuelbox_outcome_stdout(const struct fuelbox_outcome *outcome, size_t *length);
+
+// What to give `fuelbox_sandbox_resume`. NULL unless the run is suspended; its JSON then says what it is `waiting` for.
+//
+// `length`, unless it is NULL, gets the number of bytes.
+const void *fuelbox_outcome_suspended(const struct fuelbox_outcome *outcome, size_t *length);
 
 // Frees an outcome.
 void fuelbox_outcome_free(struct fuelbox_outcome *outcome);
@@ -210,6 +265,9 @@ bool fuelbox_tool_call_is_abandoned(const struct fuelbox_tool_call *call);
 
 // Answers with a value in JSON. A call takes one answer. One that gets none fails, with its effect unknown.
 struct fuelbox_error *fuelbox_tool_call_return(struct fuelbox_tool_call *call, const char *value);
+
+// Says that the result will come later. The run is suspended, and `fuelbox_sandbox_resume` gives it the result.
+struct fuelbox_error *fuelbox_tool_call_pending(struct fuelbox_tool_call *call);
 
 // Answers by raising `ToolError(message)` in the code.
 //

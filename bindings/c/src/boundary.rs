@@ -1,8 +1,8 @@
 //! Turning C's pointers into Rust's values and back, with no panic getting out.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::ptr;
+use std::{ptr, slice};
 
 use serde::Deserialize;
 
@@ -46,6 +46,18 @@ pub unsafe fn text<'a>(text: *const c_char, name: &str) -> Result<&'a str, Error
     }
     let invalid = |at| Error::input(format!("`{name}` is not UTF-8: see byte {at}"));
     unsafe { CStr::from_ptr(text) }.to_str().map_err(|error| invalid(error.valid_up_to()))
+}
+
+pub unsafe fn bytes<'a>(start: *const c_void, length: usize, name: &str) -> Result<&'a [u8], Error> {
+    if start.is_null() { Err(null(name)) } else { Ok(unsafe { slice::from_raw_parts(start.cast(), length) }) }
+}
+
+/// Where the bytes are, or null. `length`, unless it is null, gets their number.
+pub unsafe fn lend(bytes: Option<&[u8]>, length: *mut usize) -> *const c_void {
+    if !length.is_null() {
+        unsafe { length.write(bytes.map_or(0, <[u8]>::len)) };
+    }
+    bytes.map_or(ptr::null(), |bytes| bytes.as_ptr().cast())
 }
 
 pub unsafe fn object<'a, T: Deserialize<'a>>(json: *const c_char, name: &str) -> Result<T, Error> {

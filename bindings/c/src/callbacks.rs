@@ -15,7 +15,11 @@ pub type ReleaseCallback = Option<unsafe extern "C" fn(user_data: *mut c_void)>;
 /// It runs on a thread of fuelbox's own, perhaps on several at once. It may block, but must not throw or `longjmp`.
 pub type ToolCallback = Option<unsafe extern "C" fn(user_data: *mut c_void, call: *mut ToolCall)>;
 
-/// Returns 1 to approve. Anything else refuses. It runs as a tool's callback does.
+/// What an approver returns if its answer will come later.
+pub const FUELBOX_PENDING: c_int = 0x5045_4e44;
+
+/// Returns 1 to approve, or `FUELBOX_PENDING` to suspend the run. Anything else refuses. It runs as a tool's callback
+/// does.
 ///
 /// `question` lasts until it returns. It is a JSON object with `name`, `arguments`, `protected` and `text`, which
 /// says all of that in one line that is safe to show.

@@ -3,11 +3,11 @@
 use std::ffi::{c_char, c_void};
 use std::path::PathBuf;
 
-use fuelbox::{Approver, Policy, Question, SandboxBuilder, Tool};
+use fuelbox::{Approver, Decision, Policy, Question, SandboxBuilder, Tool};
 use serde::{Deserialize, Serialize};
 
 use crate::boundary::{attempt, borrow_mut, null, object, produce, text};
-use crate::callbacks::{ApproverCallback, ReleaseCallback, ToolCallback, UserData};
+use crate::callbacks::{ApproverCallback, FUELBOX_PENDING, ReleaseCallback, ToolCallback, UserData};
 use crate::error::Error;
 use crate::ownership::{c_string, free};
 use crate::tool::Definition;
@@ -125,9 +125,13 @@ pub unsafe extern "C" fn fuelbox_config_set_approver(
         let data = unsafe { UserData::new(user_data, release) };
         let config = unsafe { borrow_mut(config, "config") }?;
         let callback = callback.ok_or_else(|| null("callback"))?;
-        config.approver = Some(Approver::new(move |question| {
+        config.approver = Some(Approver::deciding(move |question| {
             let json = serde_json::to_string(&ShownQuestion { question, text: question.to_string() });
-            json.map(c_string).is_ok_and(|json| unsafe { callback(data.pointer(), json.as_ptr()) } == 1)
+            match json.map(|json| unsafe { callback(data.pointer(), c_string(json).as_ptr()) }) {
+                Ok(1) => Decision::Approved,
+                Ok(FUELBOX_PENDING) => Decision::Pending,
+                _ => Decision::Refused,
+            }
         }));
         Ok(())
     })

@@ -12,6 +12,7 @@ mod outcome;
 mod ownership;
 mod request;
 mod sandbox;
+mod saved;
 mod session;
 #[cfg(unix)]
 mod signals;

@@ -1,10 +1,11 @@
 //! What came of a run.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr;
 
 use serde::Serialize;
 
+use crate::boundary::lend;
 use crate::error::Error;
 use crate::ownership::{c_string, free};
 
@@ -16,6 +17,7 @@ pub struct Outcome {
     problem: Option<CString>,
     /// With a NUL added.
     stdout: Vec<u8>,
+    suspended: Option<Vec<u8>>,
 }
 
 /// How a run ended. The numbers are the command's exit statuses, and more may be added.
@@ -32,6 +34,8 @@ pub enum Status {
     Limit = 4,
     /// Its writes could not be committed, or its key does not fit.
     Conflict = 6,
+    /// It waits for an approver or a tool, and can be resumed.
+    Suspended = 7,
     /// It was cancelled.
     Cancelled = 130,
 }
@@ -44,13 +48,14 @@ impl Outcome {
             fuelbox::Status::Limit => Status::Limit,
             fuelbox::Status::Conflict => Status::Conflict,
             fuelbox::Status::Cancelled => Status::Cancelled,
+            fuelbox::Status::Suspended => Status::Suspended,
             _ => Status::Error,
         };
         let (json, value) = (to_json(&outcome)?, outcome.value.as_ref().map(to_json).transpose()?);
         let problem = outcome.error.map(|problem| c_string(problem.traceback.unwrap_or(problem.message)));
         let mut stdout = outcome.stdout;
         stdout.push(0);
-        Ok(Self { status, json, value, problem, stdout })
+        Ok(Self { status, json, value, problem, stdout, suspended: outcome.suspended })
     }
 }
 
@@ -87,11 +92,15 @@ pub unsafe extern "C" fn fuelbox_outcome_json(outcome: *const Outcome) -> *const
 /// `length`, unless it is NULL, gets their number.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fuelbox_outcome_stdout(outcome: *const Outcome, length: *mut usize) -> *const c_char {
-    let stdout = unsafe { outcome.as_ref() }.map(|outcome| &outcome.stdout);
-    if !length.is_null() {
-        unsafe { length.write(stdout.map_or(0, |bytes| bytes.len() - 1)) };
-    }
-    stdout.map_or(ptr::null(), |bytes| bytes.as_ptr().cast())
+    unsafe { lend(outcome.as_ref().map(|outcome| &outcome.stdout[..outcome.stdout.len() - 1]), length) }.cast()
+}
+
+/// What to give `fuelbox_sandbox_resume`. NULL unless the run is suspended; its JSON then says what it is `waiting` for.
+///
+/// `length`, unless it is NULL, gets the number of bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_outcome_suspended(outcome: *const Outcome, length: *mut usize) -> *const c_void {
+    unsafe { lend(outcome.as_ref().and_then(|outcome| outcome.suspended.as_deref()), length) }
 }
 
 /// Frees an outcome.

@@ -83,6 +83,12 @@ pub unsafe extern "C" fn fuelbox_tool_call_return(call: *mut ToolCall, value: *c
     attempt(|| unsafe { borrow(call, "call")?.answer(Ok(Value::from_json(text(value, "value")?)?)) })
 }
 
+/// Says that the result will come later. The run is suspended, and `fuelbox_sandbox_resume` gives it the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fuelbox_tool_call_pending(call: *mut ToolCall) -> *mut Error {
+    attempt(|| unsafe { borrow(call, "call") }?.answer(Err(ToolError::PENDING)))
+}
+
 /// Answers by raising `ToolError(message)` in the code.
 ///
 /// Set `uncertain` if the effect may have happened all the same: a retried run then reports the call and stops.

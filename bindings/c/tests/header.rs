@@ -4,7 +4,8 @@ use std::path::Path;
 use std::{env, fs};
 
 /// In the order in which a reader needs them.
-const MODULES: [&str; 8] = ["error", "callbacks", "config", "sandbox", "session", "outcome", "cancellation", "tool"];
+const MODULES: [&str; 9] =
+    ["error", "callbacks", "config", "sandbox", "session", "saved", "outcome", "cancellation", "tool"];
 
 #[test]
 fn the_header_is_current() {

@@ -240,6 +240,54 @@ static void sessions_and_cancellation(void) {
     cancellation = NULL;
 }
 
+static void postpone(void *user_data, fuelbox_tool_call *call) {
+    (void)user_data;
+    OK(fuelbox_tool_call_pending(call));
+}
+
+static int decide_later(void *user_data, const char *question) {
+    (void)user_data, (void)question;
+    return FUELBOX_PENDING;
+}
+
+static void saving_and_pausing(void) {
+    fuelbox_config *config = config_of("state = 'state'\napproval.quote = 'ask'");
+    OK(fuelbox_config_add_tool(config, JSON({"name": "quote", "parameters": {}}), postpone, NULL, NULL));
+    OK(fuelbox_config_set_approver(config, decide_later, NULL, NULL));
+    fuelbox_sandbox *box = sandbox_of(config);
+    fuelbox_session *first, *loaded, *fork;
+    OK(fuelbox_session_new(box, &first));
+    RUNS(fuelbox_session_run, first, "numbers = iter(range(9))", NULL, OK, "");
+
+    fuelbox_dump *dump;
+    size_t length;
+    OK(fuelbox_session_dump(first, &dump));
+    REQUIRE(strstr(fuelbox_dump_unportable(dump), "numbers"));
+    const void *bytes = fuelbox_dump_bytes(dump, &length);
+    REQUIRE_ERROR(fuelbox_sandbox_load(box, bytes, length - 1, &loaded), INPUT, "damaged");
+    OK(fuelbox_sandbox_load(box, bytes, length, &loaded));
+    OK(fuelbox_session_fork(loaded, &fork));
+    RUNS(fuelbox_session_run, fork, "list(numbers)[-1]", NULL, OK, "\"value\":8,");
+
+    fuelbox_outcome *asked, *called, *done;
+    OK(fuelbox_session_run(loaded, "price = next(numbers) + quote()", NULL, NULL, &asked));
+    bytes = fuelbox_outcome_suspended(asked, &length);
+    OK(fuelbox_sandbox_resume(box, bytes, length, JSON({"value": true}), NULL, &called));
+    bytes = fuelbox_outcome_suspended(called, &length);
+    OK(fuelbox_session_resume(loaded, bytes, length, JSON({"value": 5}), NULL, &done));
+    REQUIRE(!fuelbox_outcome_suspended(done, &length) && length == 0);
+    require_outcome(__LINE__, asked, FUELBOX_STATUS_SUSPENDED, "\"kind\":\"approval\"");
+    require_outcome(__LINE__, called, FUELBOX_STATUS_SUSPENDED, "\"kind\":\"result\"");
+    require_outcome(__LINE__, done, FUELBOX_STATUS_OK, "");
+    RUNS(fuelbox_session_run, loaded, "price", NULL, OK, "\"value\":5,");
+
+    fuelbox_dump_free(dump);
+    fuelbox_session_free(first);
+    fuelbox_session_free(loaded);
+    fuelbox_session_free(fork);
+    fuelbox_sandbox_free(box);
+}
+
 static void isolation(char *worker) {
 #ifndef _WIN32
     struct sigaction action;
@@ -310,6 +358,7 @@ int main(int count, char **arguments) {
     tools_and_approval();
     an_abandoned_tool_keeps_its_data();
     sessions_and_cancellation();
+    saving_and_pausing();
     isolation(arguments[1]);
     mistakes();
     printf("fuelbox %s passed\n", fuelbox_version());

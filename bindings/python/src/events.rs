@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Wake, Waker};
 
 use fuelbox::pull::{self, PendingCall, PendingQuestion};
-use fuelbox::{AuditRecord, AuditSink, Cancellation, Tool, ToolError, Value};
+use fuelbox::{AuditRecord, AuditSink, Cancellation, Decision, Tool, ToolError, Value};
 use pyo3::prelude::*;
 use tokio::sync::oneshot;
 
@@ -70,6 +70,16 @@ impl Event {
     fn succeed(&self, result: &Bound<'_, PyAny>, max_bytes: u64) -> PyResult<()> {
         self.send(Ok(value::from_python(result, max_bytes, || "the result".into())?));
         Ok(())
+    }
+
+    /// Says that the answer will come later.
+    fn postpone(&self) {
+        let asker = lock(&self.asker).take();
+        match asker {
+            Some(Asker::Call(call)) => call.answer(Err(ToolError::PENDING)),
+            Some(Asker::Question(question)) => question.answer(Decision::Pending),
+            Some(Asker::Audit(_)) | None => {}
+        }
     }
 
     /// For a result that cannot cross. The library then refuses it, and still knows that the effect happened.

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::{Arc, Mutex, Weak};
 
 use fuelbox::pull::RunBuilder;
-use fuelbox::{Call, Key, Request, Value};
+use fuelbox::{Answer, Call, Key, Request, Value};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -71,11 +71,19 @@ pub struct Run<'py> {
     token: u64,
     asks: bool,
     streams: bool,
+    /// The bytes of a suspended run, then its answer, or else the message of its tool's error.
+    resumption: Option<(Bound<'py, PyBytes>, Bound<'py, PyAny>, Option<String>)>,
 }
 
 impl Run<'_> {
     /// `max_bytes` is the memory limit, which no input that could be used exceeds.
     pub fn into_request(self, max_bytes: u64) -> PyResult<(Request, JobSetup)> {
+        if let Some((suspended, result, error)) = &self.resumption {
+            let result = Answer::Value(value::from_python(result, max_bytes, || "the answer".into())?);
+            let (request, setup) =
+                (Request::resume(suspended.as_bytes(), error.clone().map_or(result, Answer::Error)), self.setup());
+            return Ok((setup.builder.attach(request), setup));
+        }
         let (inputs, key, setup) = (self.named_values("input", max_bytes)?, self.key(), self.setup());
         let mut request = Request::new(self.source).arguments(self.argv.unwrap_or_default());
         request = inputs.into_iter().fold(request, |request, (name, value)| request.input(name, value));
@@ -99,7 +107,7 @@ impl Run<'_> {
         self.key.clone().map(|(name, caller)| Key::new(name).caller(caller))
     }
 
-    fn setup(&self) -> JobSetup {
+    pub fn setup(&self) -> JobSetup {
         let builder = RunBuilder::new().output(self.streams).questions(self.asks).calls(self.token != 0);
         let setup = JobSetup::new(builder, Token(self.token));
         if let Some(cancellation) = &self.cancellation {

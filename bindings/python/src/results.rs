@@ -1,7 +1,8 @@
 //! The library's results as tuples, from which `fuelbox._outcome` makes its classes. What is seldom there goes as JSON.
 
 use fuelbox::{
-    Changes, Cost, Denial, Effect, Exceeded, FuelVersion, Outcome, Problem, Profile, RowsOutcome, Status, Usage, Value,
+    Changes, Cost, Denial, Dump, Effect, Exceeded, FuelVersion, Outcome, Problem, Profile, RowsOutcome, Status, Usage,
+    Value, Waiting, WaitingKind,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyException;
@@ -46,6 +47,7 @@ fn status(status: Status) -> &'static str {
         Status::Limit => "limit",
         Status::Conflict => "conflict",
         Status::Cancelled => "cancelled",
+        Status::Suspended => "suspended",
         _ => "error",
     }
 }
@@ -91,6 +93,13 @@ fn effect<'py>(py: Python<'py>, effect: &Effect) -> PyResult<Bound<'py, PyAny>> 
     (&effect.name, arguments, &effect.idempotency_key, effect.status.to_string()).into_bound_py_any(py)
 }
 
+pub fn waiting<'py>(py: Python<'py>, waiting: &Waiting) -> PyResult<Bound<'py, PyAny>> {
+    let Waiting { kind, name, arguments, protected, idempotency_key, .. } = waiting;
+    let kind = if *kind == WaitingKind::Approval { "approval" } else { "result" };
+    (kind, name, value_or_reason(py, arguments)?.ok(), protected, idempotency_key, waiting.to_string())
+        .into_bound_py_any(py)
+}
+
 fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny>> {
     let (value, value_error) = match outcome.value.as_ref().map(|value| value_or_reason(py, value)).transpose()? {
         Some(Ok(value)) => (Some(value), None),
@@ -104,6 +113,8 @@ fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny
     let (status, error, usage) = (status(outcome.status), outcome.error.as_ref().map(problem), usage(outcome.usage));
     let displays =
         Vec::from_iter(outcome.displays.iter().map(|shown| (shown.media_type, PyBytes::new(py, &shown.data))));
+    let suspension = outcome.suspended.as_ref().zip(outcome.waiting.as_ref());
+    let suspension = suspension.map(|(bytes, what)| waiting(py, what).map(|what| (PyBytes::new(py, bytes), what)));
     (
         status,
         value,
@@ -116,7 +127,7 @@ fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> PyResult<Bound<'py, PyAny
         changes,
         effects,
         outcome.replayed,
-        displays,
+        (displays, suspension.transpose()?),
     )
         .into_bound_py_any(py)
 }
@@ -167,6 +178,12 @@ impl IntoPython for Profile {
 
     fn outcome(&self) -> Option<&Outcome> {
         Some(&self.outcome)
+    }
+}
+
+impl IntoPython for Dump {
+    fn into_python(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        (PyBytes::new(py, &self.bytes), self.unportable).into_bound_py_any(py)
     }
 }
 

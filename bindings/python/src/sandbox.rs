@@ -12,7 +12,7 @@ use crate::errors::raise;
 use crate::events::{self, Token, ToolDefinition};
 use crate::job::{Job, JobSetup};
 use crate::request::Run;
-use crate::results::{IntoPython, json};
+use crate::results::{self, IntoPython, json};
 use crate::session::{Calls, Session};
 use crate::wording::WORDING;
 use crate::{policy, value};
@@ -98,6 +98,17 @@ impl Sandbox {
 
     fn session(&self) -> Session {
         Session::new(self.0.session(), self.max_bytes())
+    }
+
+    /// `run` says who is asked about the changes of a session from elsewhere.
+    fn load(&self, run: Run<'_>, bytes: &[u8]) -> Job {
+        let (sandbox, bytes, max_bytes, setup) = (self.0.clone(), bytes.to_vec(), self.max_bytes(), run.setup());
+        let approver = setup.builder.questions_approver();
+        Job::new(setup, async move { Ok(Session::new(sandbox.load_asking(&bytes, approver).await?, max_bytes)) })
+    }
+
+    fn waiting<'py>(&self, py: Python<'py>, suspended: &[u8]) -> PyResult<Bound<'py, PyAny>> {
+        results::waiting(py, &py.detach(|| self.0.waiting(suspended)).map_err(raise)?)
     }
 
     fn calls(&self) -> Calls {

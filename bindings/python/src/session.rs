@@ -3,14 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use fuelbox::Usage;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use tokio::sync::OwnedMutexGuard;
 
 use crate::errors::InputError;
-use crate::job::Job;
+use crate::job::{Job, JobSetup};
 use crate::lock;
 use crate::request::Run;
-use crate::results::{self, UsageFields};
+use crate::results::{self, IntoPython, UsageFields};
 
 /// Lends its content to one job at a time. Waiting for a turn would deadlock a tool that uses its own session.
 struct Exclusive<T> {
@@ -23,7 +24,7 @@ struct Exclusive<T> {
 
 impl<T> Exclusive<T> {
     fn new(content: T, measure: fn(&T) -> Usage, max_bytes: u64) -> Self {
-        Self { content: Arc::new(content.into()), usage: Mutex::default(), measure, max_bytes }
+        Self { usage: measure(&content).into(), content: Arc::new(content.into()), measure, max_bytes }
     }
 
     fn borrow(&self) -> PyResult<OwnedMutexGuard<T>> {
@@ -48,6 +49,12 @@ impl Session {
     }
 }
 
+impl IntoPython for Session {
+    fn into_python(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        (*self).into_bound_py_any(py)
+    }
+}
+
 #[pymethods]
 impl Session {
     fn run(&self, run: Run<'_>) -> PyResult<Job> {
@@ -58,6 +65,20 @@ impl Session {
     fn call(&self, run: Run<'_>) -> PyResult<Job> {
         let ((call, setup), mut session) = (run.into_call(self.0.max_bytes)?, self.0.borrow()?);
         Ok(Job::new(setup, async move { session.call_async(call).await }))
+    }
+
+    fn dump(&self) -> PyResult<Job> {
+        let mut session = self.0.borrow()?;
+        Ok(Job::new(JobSetup::default(), async move { session.dump_async().await }))
+    }
+
+    fn fork(&self) -> PyResult<Job> {
+        let (mut session, max_bytes) = (self.0.borrow()?, self.0.max_bytes);
+        Ok(Job::new(JobSetup::default(), async move { Ok(Self::new(session.fork_async().await?, max_bytes)) }))
+    }
+
+    fn change_set(&self) -> PyResult<Option<String>> {
+        Ok(self.0.borrow()?.change_set().map(String::from))
     }
 
     fn reset(&self) -> PyResult<()> {

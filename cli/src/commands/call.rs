@@ -1,6 +1,6 @@
 //! `fuelbox call`.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use fuelbox::{Call, Channel, Error, Outcome, Sandbox, Value, decode_text};
 
@@ -8,6 +8,7 @@ use crate::execute::{ExitScope, execute};
 use crate::exit::Exit;
 use crate::input::{self, Lines};
 use crate::options::{KEY_HELP, Options};
+use crate::saving::{SuspendFlag, SuspensionFile};
 use crate::{report, terminal};
 
 const LINE_FORMAT: &str = r#"a line is {"command": "...", "args": {...}}, with an optional "key": "...""#;
@@ -23,17 +24,20 @@ pub struct CallArguments {
     #[arg(long, help = KEY_HELP, requires = "name")]
     key: Option<String>,
     #[command(flatten)]
+    suspend: SuspendFlag,
+    #[command(flatten)]
     pub options: Options,
 }
 
-pub fn call(CallArguments { name, arguments, key, options }: CallArguments) -> Result<Exit> {
-    let sandbox = options.sandbox()?;
+pub fn call(CallArguments { name, arguments, key, suspend, options }: CallArguments) -> Result<Exit> {
+    ensure!(name.is_some() || suspend.path().is_none(), "--suspend is for one command, not for a stream of them");
+    let (sandbox, suspension) = suspend.open(&options, None)?;
     let Some(name) = name else { return stream(&sandbox, options.json) };
     let arguments = input::json(&arguments, &sandbox.policy().limits).context("the command's arguments")?;
     // On its own, a file's text reaches a pipe exactly as it is.
     let exact = name == "read_file" && !terminal::is_terminal(Channel::Stdout);
     let call = key.into_iter().fold(Call::new(name, arguments), Call::key);
-    send_and_report(|call| sandbox.call(call), call, ExitScope::Single, options.json, exact)
+    send_and_report(|call| sandbox.call(call), call, ExitScope::Single, options.json, exact, Some(&suspension))
 }
 
 /// Goes on after a refusal or a bad line, stops at a limit, and ends with the first status that is not zero.
@@ -43,7 +47,8 @@ fn stream(sandbox: &Sandbox, json: bool) -> Result<Exit> {
     let mut first_failure = None;
     while let Some(line) = lines.next()? {
         let result = parse(&line).and_then(|call| {
-            call.map(|call| send_and_report(|call| calls.call(call), call, ExitScope::Series, json, false)).transpose()
+            call.map(|call| send_and_report(|call| calls.call(call), call, ExitScope::Series, json, false, None))
+                .transpose()
         });
         let exit = match result.with_context(|| format!("line {}", lines.number)) {
             Ok(exit) => exit.unwrap_or(Exit::Done),
@@ -85,15 +90,13 @@ fn send_and_report(
     scope: ExitScope,
     json: bool,
     exact: bool,
+    suspension: Option<&SuspensionFile>,
 ) -> Result<Exit> {
     terminal::check_writable()?;
     let outcome = execute(scope, |cancellation| send(call.cancellation(cancellation)))?;
-    if let Some(value) = outcome.value.as_ref().filter(|_| !json) {
-        let reply = value.as_str().map_or_else(|| serde_json::to_string(value), |text| Ok(text.into()))?;
-        terminal::write(Channel::Stdout, reply.as_bytes());
-        if !exact && !reply.ends_with('\n') {
-            terminal::write(Channel::Stdout, b"\n");
-        }
+    suspension.map_or(Ok(()), |file| file.keep(&outcome))?;
+    if !json {
+        report::reply(&outcome, exact)?;
     }
     report::outcome(&outcome, json)
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use fuelbox::{Cancellation, Request, Value};
+use fuelbox::{Cancellation, Request, Sandbox, Value};
 
 use crate::execute::{ExitScope, execute};
 use crate::exit::Exit;
 use crate::input::Variables;
 use crate::options::{KEY_HELP, Options};
+use crate::saving::{KeptSession, SessionFlag, SuspendFlag, SuspensionFile};
 use crate::{input, report, source, terminal};
 
 #[derive(Args)]
@@ -43,6 +44,10 @@ pub struct Run {
     #[arg(long, help = KEY_HELP)]
     key: Option<String>,
     #[command(flatten)]
+    session: SessionFlag,
+    #[command(flatten)]
+    suspend: SuspendFlag,
+    #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
     pub options: Options,
@@ -61,10 +66,10 @@ pub fn eval(Eval { expression, key, variables, options }: Eval) -> Result<Exit> 
     report::outcome(&outcome, options.json)
 }
 
-pub fn run(Run { file, code, arguments, stdin, key, variables, options }: Run) -> Result<Exit> {
+pub fn run(Run { file, code, arguments, stdin, key, session, suspend, variables, options }: Run) -> Result<Exit> {
     let both_on_stdin = [&file, &stdin].iter().all(|path| path.as_deref().is_some_and(input::is_stdin));
     ensure!(!both_on_stdin, "standard input cannot be both the program and its --stdin");
-    let sandbox = options.sandbox()?;
+    let (sandbox, suspension) = suspend.open(&options, Some(&session))?;
     let limits = &sandbox.policy().limits;
     let read = |path| source::read(path, &options, sandbox.policy());
     let (source, file_name, first_argument) = match &file {
@@ -78,12 +83,36 @@ pub fn run(Run { file, code, arguments, stdin, key, variables, options }: Run) -
     if let Some(path) = stdin {
         request = request.stdin(input::bytes(&path, limits.memory)?);
     }
-    let request = key.into_iter().fold(request, Request::key);
-    if options.json {
+    run_and_keep(&sandbox, key.into_iter().fold(request, Request::key), &session, &suspension, options.json)
+}
+
+/// Runs or resumes, and saves whatever is to last before it reports the outcome.
+pub(super) fn run_and_keep(
+    sandbox: &Sandbox,
+    request: Request,
+    session: &SessionFlag,
+    suspension: &SuspensionFile,
+    json: bool,
+) -> Result<Exit> {
+    let mut kept = session.open(sandbox)?;
+    if json {
         terminal::check_writable()?;
     }
-    let outcome = execute(ExitScope::Single, |cancellation| sandbox.run(attach(request, options.json, cancellation)))?;
-    report::outcome(&outcome, options.json)
+    let outcome = execute(ExitScope::Single, |cancellation| match &mut kept {
+        Some(kept) => kept.session.run(attach(request, json, cancellation)),
+        None => sandbox.run(attach(request, json, cancellation)),
+    })?;
+    let saved = suspension.keep(&outcome).and_then(|()| kept.as_mut().map_or(Ok(()), KeptSession::save));
+    // Only a resumed command has a value and no `repr`.
+    if outcome.repr.is_none() && !json {
+        report::reply(&outcome, false)?;
+    }
+    match saved {
+        Err(error) if outcome.is_ok() => {
+            Err(error.context("the run succeeded and is committed, but its session is not saved"))
+        }
+        saved => saved.and_then(|()| report::outcome(&outcome, json)),
+    }
 }
 
 pub(super) fn request(source: String, variables: Vec<(String, Value)>) -> Request {

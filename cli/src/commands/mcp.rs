@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -25,6 +26,9 @@ pub struct Mcp {
     /// Cancel a call whose question has no answer after this long
     #[arg(long, value_name = "TIME", default_value = "10min", value_parser = duration)]
     approval_timeout: Duration,
+    /// Save each session in this folder after every call, so that it goes on after a restart
+    #[arg(long, value_name = "DIR")]
+    keep_sessions: Option<PathBuf>,
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
@@ -59,12 +63,12 @@ struct HttpFlags {
     idle_timeout: Duration,
 }
 
-pub fn mcp(Mcp { max_shown, approval_timeout, options, http }: Mcp) -> Result<Exit> {
+pub fn mcp(Mcp { max_shown, approval_timeout, keep_sessions, options, http }: Mcp) -> Result<Exit> {
     ensure!(!options.json, "--json does not apply to mcp, whose results are always structured");
     let site = http.site()?;
     let sandbox = options.builder()?.build()?;
     let builder_for = &|policy: Policy| options.builder_for(policy);
-    let settings = Settings { max_shown, approval_timeout, site, names: NAMES, builder_for };
+    let settings = Settings { max_shown, approval_timeout, site, keep_sessions, names: NAMES, builder_for };
     Ok(match fuelbox_mcp::serve(sandbox, settings, signal)? {
         Ending::Finished => Exit::Done,
         Ending::OutputFailed => Exit::Fault,

@@ -7,5 +7,6 @@ pub mod cost;
 pub mod mcp;
 pub mod policy;
 pub mod repl;
+pub mod resume;
 pub mod runtime;
 pub mod worker;

@@ -12,11 +12,14 @@ mod inputs;
 mod isolation;
 mod keys;
 #[cfg(target_os = "linux")]
+mod kills;
+#[cfg(target_os = "linux")]
 mod lost_output;
 mod main_job;
 mod programs;
 mod repl;
 mod review;
+mod sessions;
 #[cfg(unix)]
 mod unix;
 

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod code;
 mod completion;
 mod ending;
 mod expression;

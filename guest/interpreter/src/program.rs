@@ -21,7 +21,8 @@ pub fn run(program: Program) -> Completion {
 }
 
 fn execute(program: &Program) -> PyResult {
-    let globals = main_module(program)?.globals.clone();
+    let main = main_module(program)?;
+    let globals = if program.internal { Dict::new() } else { main.globals.clone() };
     tools::abandon_earlier_calls()?;
     process::set_environment(program.environment.clone());
     sys().set_name(

@@ -31,7 +31,10 @@ pub fn start(host: &'static dyn Host, find: fn(&str) -> Option<(fuelbox_compile:
     // Built in this order, no class needs one that is only partly there.
     fuelbox_runtime::object::OBJECT.get();
     preload(&["builtins", "sys"]);
-    assert!(crate::tools::install().is_ok(), "a module of plain functions can always be made");
+    assert!(
+        crate::tools::install().and(crate::code::install()).is_ok(),
+        "a module of plain functions can always be made"
+    );
     preload(&["_tools"]);
 }
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 FOREVER = float("inf")
 
 under_way: dict[int, Call] = {}
+defined: dict[str, Callable[..., Any]] = {}
 # Set while there are workers, which must go on during a wait.
 wait_until: Callable[[Callable[[], object]], object] | None = None
 # Each blocking function, with one that takes the same arguments and only starts the call. This is not an attribute
@@ -143,7 +144,13 @@ def define(main: Any, name: str, description: str, parameters: tuple[str, ...], 
     else:
         _starters[tool] = start
     # The library relies on the real builtins, so a tool with the name of one hides it from the program alone.
-    setattr(main if hasattr(builtins, name) else builtins, name, tool)
+    earlier, defined[name] = defined.get(name), tool
+    if earlier is None:
+        setattr(main if hasattr(builtins, name) else builtins, name, tool)
+    # A loaded session has the tools of the sandbox that saved it.
+    for home in (builtins, main):
+        if earlier and vars(home).get(name) is earlier:
+            setattr(home, name, tool)
 
 
 def _start_http(command: str, **arguments: Any) -> Call:

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::policy::units::{format_duration, format_size};
 use crate::policy::{Limits, SessionLimits};
 use crate::waiting::{Clock, Deadline, Watch};
 use crate::{Cancellation, Exceeded, Limit, Problem, Remedy, Stop, Usage, Wording};
 
 /// What a run's budget is shared with.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Scope {
     /// Nothing.
     #[default]
@@ -33,6 +36,7 @@ pub struct Budget {
     store_fuel: u64,
     guest_memory: u64,
     host_memory: u64,
+    was_refused_memory: bool,
     /// Why a charge from the file boundary was turned down.
     stopped_by: Option<Stop>,
 }
@@ -77,6 +81,7 @@ impl Budget {
             store_fuel: 0,
             guest_memory: 0,
             host_memory: 0,
+            was_refused_memory: false,
             stopped_by: None,
         }
     }
@@ -181,7 +186,16 @@ impl Budget {
     }
 
     pub fn set_guest_memory(&mut self, bytes: u64) -> Result<(), Stop> {
-        self.set_memory(bytes, self.host_memory)
+        self.set_memory(bytes, self.host_memory).inspect_err(|_| self.was_refused_memory = true)
+    }
+
+    pub fn guest_memory(&self) -> u64 {
+        self.guest_memory
+    }
+
+    /// Whether the guest has asked for memory in vain.
+    pub fn was_refused_memory(&self) -> bool {
+        self.was_refused_memory
     }
 
     fn set_memory(&mut self, guest: u64, host: u64) -> Result<(), Stop> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Remedy, Wording};
 
 /// A refusal by the policy.
@@ -45,7 +47,7 @@ impl Denial {
 }
 
 /// The rule behind a [`Denial`]. It displays as the audit log names it, such as `hidden:.env`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Rule {
     /// Syntax beyond the allowlist, or a file or tool in an expression.
@@ -95,7 +97,7 @@ pub enum Rule {
 }
 
 /// The part of an HTTP request that a [`Rule`] refuses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum HttpRule {
     /// The scheme, host or port.

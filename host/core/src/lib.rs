@@ -20,6 +20,7 @@ pub mod policy;
 pub mod random;
 pub mod report;
 mod stop;
+pub mod stored;
 pub mod text;
 pub mod value;
 pub mod waiting;

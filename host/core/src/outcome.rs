@@ -33,6 +33,8 @@ pub enum Status {
     Conflict,
     /// It was cancelled.
     Cancelled,
+    /// It waits for an approver or a tool that answered "pending", and can be resumed.
+    Suspended,
 }
 
 /// Why a run did not succeed.
@@ -114,10 +116,10 @@ impl Usage {
     pub fn add(&mut self, other: Self) {
         self.fuel = self.fuel.saturating_add(other.fuel);
         self.memory = self.memory.max(other.memory);
-        self.operations += other.operations;
-        self.output += other.output;
-        self.written += other.written;
-        self.files += other.files;
-        self.time += other.time;
+        self.operations = self.operations.saturating_add(other.operations);
+        self.output = self.output.saturating_add(other.output);
+        self.written = self.written.saturating_add(other.written);
+        self.files = self.files.saturating_add(other.files);
+        self.time = self.time.saturating_add(other.time);
     }
 }

@@ -141,12 +141,14 @@ impl Effect {
 pub enum EffectStatus {
     /// It happened in this run, or in an earlier attempt under the same key that this run did not match.
     Completed,
-    /// It happened in an earlier attempt under the same key, and that result was used.
+    /// It happened in an earlier attempt under the same key, or before a pause, and that result was used.
     Reused,
     /// The tool said that it failed.
     Failed,
     /// It timed out, panicked, lost its connection or was cut off, so it may or may not have happened.
     Unknown,
+    /// The tool will give its result later, to the run's resumption.
+    Pending,
 }
 
 impl fmt::Display for EffectStatus {
@@ -156,6 +158,7 @@ impl fmt::Display for EffectStatus {
             Self::Reused => "reused",
             Self::Failed => "failed",
             Self::Unknown => "unknown",
+            Self::Pending => "pending",
         })
     }
 }

@@ -16,6 +16,8 @@ pub enum Stop {
     Cancelled,
     /// Going on could repeat or misreport an effect.
     Conflict(String),
+    /// An approver or a tool will answer later.
+    Suspended,
     /// Our own fault.
     Fault(Error),
 }

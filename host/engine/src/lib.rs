@@ -11,19 +11,22 @@ mod cache;
 mod config;
 mod error;
 mod guest;
+mod journal;
 mod kind;
 mod meter;
 mod pages;
 pub mod sandbox_abi;
-mod snapshot;
 mod store;
 mod template;
+pub mod wire;
+mod wire_types;
 
 pub use guest::{CompileHook, Guest, LoadOptions};
+pub use journal::{Journal, Journaled};
 pub use kind::GuestKind;
 pub use meter::{GuestMeter, HasBudget, IMPORT_FUEL};
 pub use pages::{PageChanges, Pages};
-pub use snapshot::{Snapshot, WholeState};
+use sandbox_abi::wit;
 pub use template::{Abi, GuestInfo, Template};
 
 /// The exact version of Wasmtime, on which fuel and compiled code depend.

@@ -13,7 +13,7 @@ use crate::config::{self, Allocator};
 use crate::error::cannot_load;
 use crate::kind::GuestKind;
 use crate::meter::YIELD_INTERVAL;
-use crate::pages::PageHashes;
+use crate::pages::InitialState;
 
 /// How many instances of one guest can come from its pool at once.
 pub(crate) const POOL_SLOTS: u32 = 32;
@@ -50,15 +50,15 @@ pub(crate) struct Linked<A> {
     pub abi: A,
     pub component: Component,
     pub info: GuestInfo,
-    /// A new instance's state, once a session has needed that.
-    pub initial_pages: OnceLock<PageHashes>,
+    /// Noted when a session first needs it.
+    pub initial_state: OnceLock<InitialState>,
     slots_in_use: AtomicU32,
 }
 
 impl<A: Abi> Linked<A> {
     pub fn new(component: Component, info: GuestInfo) -> wasmtime::Result<Arc<Self>> {
         let abi = A::link(&component)?;
-        Ok(Arc::new(Self { abi, component, info, initial_pages: OnceLock::new(), slots_in_use: AtomicU32::new(0) }))
+        Ok(Arc::new(Self { abi, component, info, initial_state: OnceLock::new(), slots_in_use: AtomicU32::new(0) }))
     }
 }
 

@@ -89,6 +89,12 @@ impl Files {
         &self.state
     }
 
+    /// The most bytes that a session may have staged: one run's writes beside as much again from earlier runs, and the
+    /// pages that writes copy.
+    pub fn scratch_capacity(&self) -> u64 {
+        self.written_limit.saturating_mul(2).saturating_add(64 << 20)
+    }
+
     /// The guest path at which relative paths start.
     pub fn working_directory(&self) -> &str {
         self.policy.mounts.working_directory()

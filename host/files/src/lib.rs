@@ -45,10 +45,12 @@ mod transaction;
 
 pub use self::access::{AccessSet, Forbidden, Proposal};
 pub use self::changes::{Applied, ChangeSet, ChangeSets, Selection, StoragePaths};
-pub use self::conflicts::SeenFiles;
+pub use self::conflicts::{Observations, SeenFiles};
 pub use self::disk::EntryKind;
 pub use self::failure::{Failure, Refusal};
 pub use self::files::{Files, Setup};
 pub use self::overlay::OpenOptions;
 pub use self::state::{LIFETIME, StateFolder, now};
-pub use self::transaction::{CommitError, Metadata, SessionFiles, Transaction, Written};
+pub use self::transaction::{
+    CommitError, Dependencies, Metadata, SavedChanges, SavedScratch, SessionFiles, Transaction, Written,
+};

@@ -25,6 +25,8 @@ type Blobs<'a> = BTreeMap<String, Box<dyn Source + 'a>>;
 #[derive(Default)]
 pub(crate) struct Review {
     stored: Option<Stored>,
+    /// For a set that is being imported: what each change was made against, with its bytes.
+    assumed: BTreeMap<String, (Side, Vec<u8>)>,
 }
 
 /// What a run has done, as far as a change set records it.
@@ -64,7 +66,11 @@ impl Review {
             };
             overlay.entries.insert(path.clone(), entry);
         }
-        Ok(Self { stored: Some(stored) })
+        Ok(Self { stored: Some(stored), ..Self::default() })
+    }
+
+    pub fn assume_before(&mut self, path: &str, before: Side, bytes: Vec<u8>) {
+        self.assumed.insert(path.into(), (before, bytes));
     }
 
     pub fn manifest(&self) -> Option<&Manifest> {
@@ -82,7 +88,11 @@ impl Review {
         let (mut blobs, mut revised) = (Blobs::new(), false);
         for mount in mounts() {
             for path in run.overlay.changed().iter().filter(|path| is_within(path, &mount.at)) {
-                let record = run.record(mount, path, self.record_at(path), &records, &mut blobs);
+                let assumed = self.assumed.get(path).map(|(before, bytes)| {
+                    before.digest().and_then(|digest| blobs.insert(digest.into(), Box::new(bytes.clone())));
+                    Record::new(before.clone(), Side::Absent, None)
+                });
+                let record = run.record(mount, path, self.record_at(path).or(assumed.as_ref()), &records, &mut blobs);
                 let record = record.map_err(|source| Aborted::Review { name: quote(path), source })?;
                 revised |= record.as_ref() != records.get(path);
                 match record {

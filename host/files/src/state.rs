@@ -1,18 +1,20 @@
 //! The private folder that holds change sets and idempotency keys.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use fuelbox_core::error::explain;
-use fuelbox_core::{Error, Remedy, folders};
+use fuelbox_core::{Error, Remedy, folders, random};
 
 use crate::commit;
-use crate::disk::Root;
+use crate::disk::{self, Root};
 
 /// How long keys and change sets are kept.
 pub const LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+const SECRET: &str = "secret";
 
 #[derive(Debug, thiserror::Error)]
 enum StateError {
@@ -71,6 +73,23 @@ impl StateFolder {
         }
         commit::recover(&root)?;
         Ok(Arc::new(root))
+    }
+
+    /// A digest of `text` that only this state folder gives.
+    pub(crate) fn seal(&self, text: &str) -> Result<String, Error> {
+        let root = self.open()?;
+        let read = || {
+            if root.inspect(SECRET)?.is_none() {
+                let mut file = tempfile::NamedTempFile::new_in(root.path())?;
+                file.write_all(random::id(64).as_bytes())?;
+                file.as_file().sync_all()?;
+                // Another process may have got there first.
+                _ = file.persist_noclobber(root.path().join(SECRET));
+            }
+            root.read(SECRET)
+        };
+        let secret = read().map_err(|source| StateError::Unusable { path: root.path().into(), source })?;
+        Ok(disk::digest(&[disk::digest(text.as_bytes()).as_bytes(), &secret].concat()))
     }
 }
 

@@ -46,7 +46,7 @@ fn interpret_exception(run: &Run, exception: guest::Exception, max_text: usize, 
         Problem::new(text::abridge(exception.kind, SHORT_TEXT), text::abridge(exception.message, max_text));
     problem.traceback = Some(text::abridge(exception.traceback, max_text));
     problem.exit_code = exception.exit_code;
-    if problem.kind == "ModuleNotFoundError" && run.library().is_none() && runtime::cpython_has(&problem.message) {
+    if problem.kind == "ModuleNotFoundError" && run.library.is_none() && runtime::cpython_has(&problem.message) {
         let advice = wording.advise("The CPython runtime has this module", &Remedy::UseCpython);
         problem.message += &format!("\n{advice}");
         problem.traceback.iter_mut().for_each(|traceback| *traceback += &format!("{advice}\n"));

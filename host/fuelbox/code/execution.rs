@@ -5,12 +5,12 @@ use std::mem;
 use fuelbox_core::{Scope, Stop};
 
 use super::{completion, job};
-use crate::guest::{Instance, Job, Source};
+use crate::guest::{Instance, Job, Step};
 use crate::keys::ScopedKey;
 use crate::profile::Profiler;
-use crate::run::{self, ActiveRun, Console, Interpreter, RunOptions, SessionState, Work};
+use crate::run::{self, ActiveRun, Console, Run, RunOptions, SavedWork, Script, SessionState, Task, Work, upkeep};
 use crate::services::Services;
-use crate::{Error, Key, Outcome, Request, Wording};
+use crate::{Error, Key, Outcome, Request};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -26,83 +26,123 @@ pub(crate) async fn execute(
     state: &mut SessionState,
     profiler: &mut Option<Box<Profiler>>,
 ) -> Result<Outcome, Error> {
-    let in_session = state.scope == Scope::Session;
-    let (stdin, sink, cancellation) =
-        (mem::take(&mut request.stdin), request.on_output.take(), request.cancellation.take());
-    let (key, approver, tool_context) = (request.key.take(), request.approver.take(), request.context.take());
-    if in_session && key.is_some() {
-        return Err(Error::input("keys are for one-shot runs and commands, not for the runs of a session"));
-    }
-    let profiled = profiler.is_some();
-    let (task, job) = match kind {
+    let (stdin, key) = (mem::take(&mut request.stdin), request.key.take());
+    let mut options = take_options(&mut request, stdin);
+    let job = match kind {
         Kind::Expression => {
-            job::expression(services, request, profiled).map(|(task, job)| (task, Job::Evaluate(job)))?
+            let (task, expression) = job::expression(services, request, profiler.is_some())?;
+            options.task = task;
+            Job::Evaluate(expression)
         }
-        Kind::Program => {
-            job::program(services, request, in_session, profiled).map(|(task, job)| (task, Job::Run(job)))?
-        }
+        Kind::Program => program(services, job::script(request)?, &mut options, state, profiler.is_some()),
     };
-    let key = key.map(|key| scoped_key(services, &key, &job, &stdin)).transpose()?;
+    options.key = key.map(|key| scoped_key(services, state, &key, &job, options.console.stdin())).transpose()?;
+    start(services, job, options, state, profiler).await
+}
 
-    if let Interpreter::Live(instance) = &mut state.interpreter
-        && let Some(snapshot) = instance.take_orphaned_snapshot()
-    {
-        state.interpreter = Interpreter::Saved(snapshot);
+/// Runs the program of a suspended run, whose resumption is among the `options`.
+pub(crate) async fn resume(
+    services: &Services,
+    script: Script,
+    mut options: RunOptions,
+    state: &mut SessionState,
+) -> Result<Outcome, Error> {
+    let job = program(services, script, &mut options, state, false);
+    start(services, job, options, state, &mut None).await
+}
+
+/// What a request gives a run besides its code, its inputs and its key.
+pub(crate) fn take_options(request: &mut Request, stdin: Vec<u8>) -> RunOptions {
+    RunOptions {
+        cancellation: request.cancellation.take(),
+        approver: request.approver.take(),
+        tool_context: request.context.take(),
+        console: Console::new(stdin, request.on_output.take()),
+        ..RunOptions::new(Task::Program(None))
     }
-    let source = match state.interpreter {
-        Interpreter::Live(_) => None,
-        Interpreter::Lost => return Err(Error::internal("an earlier fault lost this session's variables")),
-        _ => Some(job::load(services, &task, in_session, cancellation.clone()).await?),
-    };
-    let execution = Execution { job, source, stdin_length: stdin.len(), profiler, wording: &services.wording };
-    let options = RunOptions { task, key, cancellation, approver, tool_context, console: Console::new(stdin, sink) };
-    run::drive(services, state, options, execution).await
+}
+
+fn program(services: &Services, script: Script, options: &mut RunOptions, state: &SessionState, profiled: bool) -> Job {
+    options.task = Task::Program(services.audit.is_on().then(|| Task::digest(&script.source)));
+    options.allow_suspension(services, || SavedWork::Program { script: script.clone(), stdin: Vec::new() });
+    Job::Run(script.into_program(services, state.scope == Scope::Session, profiled))
+}
+
+async fn start(
+    services: &Services,
+    job: Job,
+    options: RunOptions,
+    state: &mut SessionState,
+    profiler: &mut Option<Box<Profiler>>,
+) -> Result<Outcome, Error> {
+    let (interpreter, cancellation) = (&mut state.interpreter, &options.cancellation);
+    interpreter.live.take_if(|instance| instance.is_orphaned());
+    let mut fresh = None;
+    if interpreter.live.is_none() {
+        match job::load(services, &options.task, state.scope == Scope::Session, cancellation.clone()).await? {
+            Ok(source) if !interpreter.history.is_empty() => {
+                match Box::pin(upkeep::revive(services, &mut interpreter.history, source, cancellation.clone())).await {
+                    Ok(instance) => interpreter.live = Some(instance),
+                    Err(stop) => fresh = Some(Err(stop)),
+                }
+            }
+            source => fresh = Some(source.map(|source| Box::new(Instance::new(source)))),
+        }
+    }
+    run::drive(services, state, options, Execution { job, fresh, profiler, services }).await
 }
 
 struct Execution<'a> {
     job: Job,
     /// `None` if the session has a live interpreter.
-    source: Option<Result<Source, Stop>>,
-    stdin_length: usize,
+    fresh: Option<Result<Box<Instance<Run>>, Stop>>,
     profiler: &'a mut Option<Box<Profiler>>,
-    wording: &'a Wording,
+    services: &'a Services,
 }
 
 impl Work for Execution<'_> {
     async fn perform(self, active: &mut ActiveRun<'_>) -> Result<Outcome, Stop> {
-        let (run, source) = (active.run(), self.source.transpose()?);
+        let (run, fresh) = (active.run(), self.fresh.transpose()?);
         let code = match &self.job {
             Job::Evaluate(expression) => &expression.source,
             Job::Run(program) => &program.source,
         };
-        job::admit(&mut run.context.budget, code, self.stdin_length)?;
+        let stdin_length = run.context.console.stdin().len();
+        job::admit(&mut run.context.budget, code, stdin_length)?;
         run.profiler = self.profiler.take();
         let watch = run.context.budget.watch().clone();
-        let instance = match source {
-            Some(source) => Box::new(Instance::new(source)),
-            None => match mem::replace(&mut active.state.interpreter, Interpreter::Lost) {
-                Interpreter::Live(instance) => instance,
-                _ => unreachable!("only a live interpreter needs no source"),
-            },
-        };
-        let (instance, interpreter) = active.enter(instance);
+        let instance = fresh.or_else(|| active.state.interpreter.live.take());
+        let (instance, history) = active.enter(instance.ok_or_else(|| Stop::fault("the session has no interpreter"))?);
         let completion = async {
-            match interpreter {
-                Interpreter::Saved(snapshot) => instance.restore(snapshot).await?,
-                Interpreter::Lost => *interpreter = Interpreter::Saved(instance.snapshot().await?),
-                _ => {}
+            let program = match self.job {
+                Job::Run(program) if program.in_session => program,
+                job => return watch.over(instance.execute(job)).await?,
+            };
+            let (completion, journal) = watch.over(Box::pin(instance.record(program))).await??;
+            let budget = &mut instance.run().context.budget;
+            budget.work(0)?;
+            let mut step = Step { journal, snapshot: None, fuel: budget.fuel_used() };
+            if history.is_snapshot_due(&step, budget.guest_memory().saturating_add(self.services.guest.fixed_memory)) {
+                step.snapshot = Some(instance.snapshot().await?);
             }
-            watch.over(instance.execute(self.job)).await?
+            instance.run().step = Some(step);
+            Ok(completion)
         }
         .await;
         let run = active.run();
         *self.profiler = run.profiler.take();
-        completion::interpret(run, completion?, self.wording)
+        completion::interpret(run, completion?, &self.services.wording)
     }
 }
 
 /// A key stands for the code and its inputs: not for the limits, nor for the name of the program's file.
-fn scoped_key(services: &Services, key: &Key, job: &Job, stdin: &[u8]) -> Result<ScopedKey, Error> {
+fn scoped_key(
+    services: &Services,
+    state: &SessionState,
+    key: &Key,
+    job: &Job,
+    stdin: &[u8],
+) -> Result<ScopedKey, Error> {
     let request: Vec<&[u8]> = match job {
         Job::Evaluate(expression) => vec![b"eval", expression.source.as_bytes(), &expression.inputs],
         Job::Run(program) => {
@@ -110,5 +150,5 @@ fn scoped_key(services: &Services, key: &Key, job: &Job, stdin: &[u8]) -> Result
             [b"run", program.source.as_bytes(), &program.inputs, stdin].into_iter().chain(arguments).collect()
         }
     };
-    ScopedKey::new(key, &services.files, &request)
+    state.scoped_key(key, &services.files, request)
 }

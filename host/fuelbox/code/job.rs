@@ -4,50 +4,31 @@ use fuelbox_core::value::codec;
 use fuelbox_core::waiting::Watch;
 use fuelbox_core::{Budget, Stop};
 
-use crate::guest::{self, Expression, Program, Source};
-use crate::run::Task;
+use crate::guest::{Expression, Source};
+use crate::run::{Script, Task, guest_limits};
 use crate::services::Services;
-use crate::{Cancellation, Error, Limit, Policy, Request};
+use crate::{Cancellation, Error, Limit, Request};
 
 pub(super) fn expression(services: &Services, request: Request, profiled: bool) -> Result<(Task, Expression), Error> {
+    if request.resumption.is_some() {
+        return Err(Error::input("a suspended run is resumed by `resume` or `run`"));
+    }
     let (policy, inputs) = (&services.policy, codec::encode_inputs(&request.inputs)?);
     let task = Task::Expression(services.audit.is_on().then(|| Task::digest(&request.source)));
     let functions = policy.functions.clone();
-    Ok((task, Expression { source: request.source, inputs, functions, profiled, limits: limits(policy) }))
+    Ok((task, Expression { source: request.source, inputs, functions, profiled, limits: guest_limits(&policy.limits) }))
 }
 
-pub(super) fn program(
-    services: &Services,
-    request: Request,
-    in_session: bool,
-    profiled: bool,
-) -> Result<(Task, Program), Error> {
+pub(super) fn script(request: Request) -> Result<Script, Error> {
+    if request.resumption.is_some() {
+        return Err(Error::input("a suspended run cannot be profiled"));
+    }
     let Request { source, file_name, inputs, mut arguments, .. } = request;
-    let task = Task::Program(services.audit.is_on().then(|| Task::digest(&source)));
     if arguments.is_empty() {
         arguments.push(file_name.clone().unwrap_or_else(|| "-c".into()));
     }
-    let program = Program {
-        source,
-        file_name: file_name.unwrap_or_else(|| "<string>".into()),
-        inputs: codec::encode_inputs(&inputs)?,
-        arguments,
-        environment: services.policy.environment.clone().into_iter().collect(),
-        working_directory: services.files.working_directory().to_owned(),
-        in_session,
-        profiled,
-        limits: limits(&services.policy),
-    };
-    Ok((task, program))
-}
-
-fn limits(Policy { limits, .. }: &Policy) -> guest::Limits {
-    guest::Limits {
-        memory: limits.memory,
-        nesting: limits.nesting,
-        recursion: limits.recursion,
-        result_size: limits.output,
-    }
+    let file_name = file_name.unwrap_or_else(|| "<string>".into());
+    Ok(Script { source, file_name, inputs: codec::encode_inputs(&inputs)?, arguments })
 }
 
 /// Finds somewhere for this run, and has a worker started for the next unless the sandbox runs code only once.

@@ -5,5 +5,5 @@ mod execution;
 mod job;
 mod rows;
 
-pub(crate) use execution::{Kind, execute};
+pub(crate) use execution::{Kind, execute, resume, take_options};
 pub(crate) use rows::evaluate_rows;

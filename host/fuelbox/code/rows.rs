@@ -6,7 +6,7 @@ use fuelbox_core::{Budget, Stop, text, waiting};
 use super::completion::{self, SHORT_TEXT};
 use super::job;
 use crate::guest::{Batch, Expression, Instance, Source};
-use crate::run::{self, ActiveRun, Console, Run, RunOptions, SessionState, Work};
+use crate::run::{self, ActiveRun, Run, RunOptions, SessionState, Work};
 use crate::services::Services;
 use crate::{Error, Limit, Outcome, Problem, Request, RowsOutcome, Value, Wording};
 
@@ -23,7 +23,7 @@ pub(crate) async fn evaluate_rows(
     rows: impl Iterator<Item = impl AsRef<[Value]>>,
 ) -> Result<RowsOutcome, Error> {
     if request.key.is_some() {
-        return Err(Error::input("keys are for one-shot runs and commands, not for an expression over rows"));
+        return Err(Error::input("keys are for runs and commands, not for an expression over rows"));
     }
     codec::rows::check_columns(&columns)?;
     let cancellation = request.cancellation.take();
@@ -31,8 +31,7 @@ pub(crate) async fn evaluate_rows(
     let source = job::load(services, &task, false, cancellation.clone()).await?;
     let mut table = Table { columns, rows: rows.fuse(), results: Vec::new(), mistake: None };
     let evaluation = Evaluation { expression, source, table: &mut table, wording: &services.wording };
-    let options =
-        RunOptions { task, key: None, cancellation, approver: None, tool_context: None, console: Console::default() };
+    let options = RunOptions { cancellation, ..RunOptions::new(task) };
     let finished = run::drive(services, &mut SessionState::default(), options, evaluation).await;
     let Outcome { status, error, usage, .. } = table.mistake.map_or(finished, Err)?;
     Ok(RowsOutcome { status, rows: table.results, error, usage })

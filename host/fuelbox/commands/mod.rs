@@ -6,12 +6,11 @@ mod tools;
 
 use fuelbox_core::policy::COMMANDS;
 use fuelbox_core::value::codec;
-use fuelbox_core::{Budget, Scope, Stop, text};
+use fuelbox_core::{Budget, Stop, text};
 use fuelbox_tools::CallError;
 
 use self::arguments::FileCommand;
-use crate::keys::ScopedKey;
-use crate::run::{self, ActiveRun, Console, RunOptions, SessionState, Task, Work};
+use crate::run::{self, ActiveRun, RunOptions, SavedWork, SessionState, Task, Work};
 use crate::services::Services;
 use crate::{Call, Denial, Error, Outcome, Problem, Rule, Status};
 
@@ -28,19 +27,31 @@ enum Command<'a> {
 }
 
 pub(crate) async fn execute(services: &Services, call: Call, state: &mut SessionState) -> Result<Outcome, Error> {
-    if state.scope == Scope::Session && call.key.is_some() {
-        return Err(Error::input("keys are for one-shot runs and commands, not for the commands of a session"));
-    }
-    let command = Command::new(services, &call)?;
-    let key = call.key.as_ref().zip(command.request());
     let options = RunOptions {
-        task: Task::command(&call.name),
-        key: key.map(|(key, request)| ScopedKey::new(key, &services.files, &request)).transpose()?,
         cancellation: call.cancellation.clone(),
         approver: call.approver.clone(),
         tool_context: call.context.clone(),
-        console: Console::default(),
+        ..RunOptions::new(Task::command(&call.name))
     };
+    start(services, call, options, state).await
+}
+
+/// The `options` may hold the resumption of this very command.
+pub(crate) async fn start(
+    services: &Services,
+    call: Call,
+    mut options: RunOptions,
+    state: &mut SessionState,
+) -> Result<Outcome, Error> {
+    let command = Command::new(services, &call)?;
+    if let Some((key, request)) = call.key.as_ref().zip(command.request()) {
+        options.key = Some(state.scoped_key(key, &services.files, request)?);
+    }
+    options.task = Task::command(&call.name);
+    options.allow_suspension(services, || {
+        let Call { name, arguments, shows_images, .. } = call.clone();
+        SavedWork::Command { name, arguments, shows_images }
+    });
     run::drive(services, state, options, command).await
 }
 

@@ -1,9 +1,9 @@
 //! One instance of the guest, wherever it runs.
 
 use fuelbox_core::Stop;
-use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Expression};
+use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Expression, Program};
 use fuelbox_engine::sandbox_abi::{self, Host, Job};
-use fuelbox_engine::{HasBudget, Snapshot};
+use fuelbox_engine::{HasBudget, Journal, Journaled, PageChanges, Pages};
 #[cfg(feature = "isolation")]
 use fuelbox_worker::RemoteInstance;
 
@@ -11,9 +11,9 @@ use super::loader::Source;
 
 /// After an error, or if one of its futures is dropped, it is good for nothing but [`leave`](Self::leave).
 pub(crate) enum Instance<R> {
-    Local(sandbox_abi::Instance<R>),
+    Local(sandbox_abi::Instance<Journaled<R>>),
     #[cfg(feature = "isolation")]
-    Isolated(Box<RemoteInstance<R>>),
+    Isolated(Box<RemoteInstance<Journaled<R>>>),
 }
 
 impl<R: Host + HasBudget> Instance<R> {
@@ -28,6 +28,7 @@ impl<R: Host + HasBudget> Instance<R> {
     /// Lends the instance the run that the following calls belong to.
     pub fn enter(&mut self, mut run: R) {
         let memory_limit = run.budget().limits().memory;
+        let run = Journaled::new(run);
         match self {
             Self::Local(local) => local.attach(run, memory_limit),
             #[cfg(feature = "isolation")]
@@ -43,11 +44,15 @@ impl<R: Host + HasBudget> Instance<R> {
             #[cfg(feature = "isolation")]
             Self::Isolated(remote) => remote.detach(),
         };
-        run.expect("`leave` follows `enter`")
+        run.expect("`leave` follows `enter`").host
     }
 
     /// The run that was lent, charged with the fuel that it has burnt so far.
     pub fn run(&mut self) -> &mut R {
+        &mut self.journaled().host
+    }
+
+    fn journaled(&mut self) -> &mut Journaled<R> {
         let (store_fuel, run) = match self {
             Self::Local(local) => (local.take_store_fuel(), local.host()),
             #[cfg(feature = "isolation")]
@@ -88,29 +93,46 @@ impl<R: Host + HasBudget> Instance<R> {
         }
     }
 
-    pub async fn snapshot(&mut self) -> Result<Snapshot, Stop> {
+    /// Runs a program of a session. It has no journal if that would be too large, or if it might not repeat.
+    pub async fn record(&mut self, program: Program) -> Result<(Completion, Option<Journal>), Stop> {
+        let max_size = usize::try_from(self.run().budget().limits().memory / 4).unwrap_or(usize::MAX);
+        self.journaled().begin_recording(&program, max_size);
+        let completion = self.execute(Job::Run(program)).await?;
+        let journal = self.journaled().end_recording(&completion);
+        // Whether memory is refused depends on what the host holds, and a journal leaves that out.
+        Ok((completion, journal.filter(|_| !self.run().budget().was_refused_memory())))
+    }
+
+    /// Repeats a run, which reaches nothing outside the guest.
+    pub async fn replay(&mut self, journal: &Journal) -> Result<(), Stop> {
+        let program = self.journaled().begin_replay(journal)?;
+        let completion = self.execute(Job::Run(program)).await?;
+        self.journaled().end_replay(&completion)
+    }
+
+    pub async fn snapshot(&mut self) -> Result<PageChanges, Stop> {
         match self {
             Self::Local(local) => local.snapshot().await,
             #[cfg(feature = "isolation")]
-            Self::Isolated(remote) => remote.snapshot(),
+            Self::Isolated(remote) => Box::pin(remote.snapshot()).await,
         }
     }
 
     /// Only for a new instance.
-    pub async fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Stop> {
+    pub async fn restore(&mut self, pages: &Pages) -> Result<(), Stop> {
         match self {
-            Self::Local(local) => local.restore(snapshot).await,
+            Self::Local(local) => local.restore(pages).await,
             #[cfg(feature = "isolation")]
-            Self::Isolated(remote) => Box::pin(remote.restore(snapshot)).await,
+            Self::Isolated(remote) => Box::pin(remote.restore(pages)).await,
         }
     }
 
-    /// A session's state, if its worker has been lost since the last run.
-    pub fn take_orphaned_snapshot(&mut self) -> Option<Snapshot> {
+    /// Whether its worker has been lost since the last run.
+    pub fn is_orphaned(&mut self) -> bool {
         match self {
-            Self::Local(_) => None,
+            Self::Local(_) => false,
             #[cfg(feature = "isolation")]
-            Self::Isolated(remote) => remote.take_orphaned_snapshot(),
+            Self::Isolated(remote) => remote.is_orphaned(),
         }
     }
 

@@ -1,14 +1,16 @@
 //! Where a sandbox's guest runs: in this process, or in a worker. Nothing here knows what a run is.
 
+mod history;
 mod instance;
 mod loader;
 
 pub(crate) use fuelbox_engine::sandbox_abi::Job;
 pub(crate) use fuelbox_engine::sandbox_abi::wit::profiler::{Event, Phase};
 pub(crate) use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Exception, Expression, Limits, Program};
-pub(crate) use fuelbox_engine::{CompileHook, LoadOptions, Snapshot, WASMTIME_VERSION};
+pub(crate) use fuelbox_engine::{CompileHook, Journal, LoadOptions, WASMTIME_VERSION};
 #[cfg(feature = "isolation")]
 pub use fuelbox_worker::serve as serve_as_worker;
+pub(crate) use history::{History, Step};
 pub(crate) use instance::Instance;
 pub(crate) use loader::{Loader, Source, describe_execution};
 

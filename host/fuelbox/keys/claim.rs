@@ -10,20 +10,23 @@ use fuelbox_core::folders::create_private;
 use fuelbox_files::{StateFolder, disk};
 
 use super::earlier::{Earlier, Match, Source};
-use super::lock::KeyLock;
 use super::recording::Recording;
 #[cfg(feature = "keys")]
 use super::sqlite::open;
 use super::store::{NewCall, Origin, Progress, Store};
 use crate::Effect;
+use crate::lock::FileLock;
 
 const FOLDER: &str = "keys";
+
+/// In place of the request of a suspended run, until it has an answer.
+const UNANSWERED: &str = "";
 
 pub(crate) enum Claimed {
     /// Nothing has succeeded under this key, so the run goes ahead.
     Fresh(Box<Claim>),
     Succeeded(Box<Recording>),
-    /// Another request has succeeded under it.
+    /// Another request has succeeded under it, or a suspended run has been given another answer.
     Taken,
 }
 
@@ -36,7 +39,7 @@ pub(crate) struct Claim {
     /// What this attempt has been shown beyond the earlier ones, and the part of that which is not stored yet.
     sources: BTreeSet<Source>,
     staged_sources: Vec<Source>,
-    _lock: KeyLock,
+    _lock: FileLock,
 }
 
 pub(super) fn try_claim(
@@ -44,10 +47,11 @@ pub(super) fn try_claim(
     id: &str,
     request: &str,
     origin: Origin,
+    is_suspension: bool,
 ) -> Result<Option<Claimed>, Error> {
     let folder = state.open()?.path().join(FOLDER);
     let unusable = |error: Error| error.context(format!("cannot use the keys in '{}'", folder.display()));
-    let lock = create_private(&folder).and_then(|()| KeyLock::try_acquire(&folder, id));
+    let lock = create_private(&folder).and_then(|()| try_lock(&folder, id));
     let Some(lock) = lock.map_err(io_error).map_err(unusable)? else { return Ok(None) };
     // The last holder may have died in the middle of its commit, since the folder was opened.
     state.open()?;
@@ -61,7 +65,25 @@ pub(super) fn try_claim(
         staged_sources: Vec::new(),
         _lock: lock,
     };
-    claim.look_up(request).map(Some).map_err(unusable)
+    claim.look_up(request, is_suspension).map(Some).map_err(unusable)
+}
+
+pub(super) fn register(state: &StateFolder, id: &str, origin: Origin) -> Result<(), Error> {
+    with_store(state, |store| {
+        // A run with a pinned clock and seed can give the same bytes again, and they may have been answered.
+        store.get(id)?.map_or_else(|| store.begin(id, UNANSWERED, origin), |_| Ok(()))?;
+        store.prolong(id)
+    })
+}
+
+pub(super) fn is_registered(state: &StateFolder, id: &str) -> Result<bool, Error> {
+    with_store(state, |store| Ok(store.get(id)?.is_some()))
+}
+
+fn with_store<T>(state: &StateFolder, action: impl FnOnce(&dyn Store) -> Result<T, Error>) -> Result<T, Error> {
+    let folder = state.open()?.path().join(FOLDER);
+    let done = create_private(&folder).map_err(io_error).and_then(|()| action(&*open(&folder)?));
+    done.map_err(|error| error.context(format!("cannot use the keys in '{}'", folder.display())))
 }
 
 #[cfg(not(feature = "keys"))]
@@ -70,12 +92,15 @@ fn open(_: &Path) -> Result<Box<dyn Store>, Error> {
 }
 
 impl Claim {
-    fn look_up(mut self, request: &str) -> Result<Claimed, Error> {
+    fn look_up(mut self, request: &str, is_suspension: bool) -> Result<Claimed, Error> {
         self.purge()?;
         let earlier = self.store.get(&self.id)?;
         let has_receipt = receipt_path(&self.folder, &self.id).try_exists().map_err(io_error)?;
         let succeeded = |progress| progress == Progress::Done || (progress == Progress::Committing && has_receipt);
         match earlier {
+            None if is_suspension => return Err(Error::input("the suspended run has just expired")),
+            Some(row) if row.request == UNANSWERED => self.origin.seed = row.origin.seed,
+            Some(row) if is_suspension && row.request != request => return Ok(Claimed::Taken),
             Some(row) if succeeded(row.progress) && row.request != request => return Ok(Claimed::Taken),
             Some(row) if succeeded(row.progress) => {
                 if has_receipt {
@@ -103,7 +128,7 @@ impl Claim {
     fn purge(&self) -> Result<(), Error> {
         let (mut ids, mut locks) = (Vec::new(), Vec::new());
         for id in self.store.expired()? {
-            if let Ok(Some(lock)) = KeyLock::try_acquire(&self.folder, &id)
+            if let Ok(Some(lock)) = try_lock(&self.folder, &id)
                 && self.store.get(&id)?.is_none()
             {
                 remove_receipt(&self.folder, &id)?;
@@ -114,13 +139,14 @@ impl Claim {
         self.store.forget(&ids)
     }
 
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
     /// The file that the run's commit must create, relative to the state folder.
     pub fn receipt(&self) -> String {
         format!("{FOLDER}/{}.done", self.id)
+    }
+
+    /// Stores a suspension, which a retry is then given in place of a second one.
+    pub fn record_suspension(&self, recording: &Recording) -> Result<(), Error> {
+        self.in_context(self.store.prolong(&self.id)).and_then(|()| self.record(recording, false))
     }
 
     /// Stores a success. If it `awaits_receipt`, it counts only once that exists.
@@ -171,6 +197,10 @@ impl Claim {
     fn in_context<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
         result.map_err(|error| error.context(format!("cannot record the key in '{}'", self.folder.display())))
     }
+}
+
+fn try_lock(folder: &Path, id: &str) -> io::Result<Option<FileLock>> {
+    FileLock::try_acquire(folder.join(format!("{id}.lock")))
 }
 
 fn receipt_path(folder: &Path, id: &str) -> PathBuf {

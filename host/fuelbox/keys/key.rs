@@ -17,6 +17,9 @@ const MAX_KEY_LENGTH: usize = 1024;
 /// completed, which are not repeated, and of the calls that led up to them. A retry that departs from those effects is a
 /// conflict.
 ///
+/// In a [`Session`](crate::Session), a retry also brings the variables and files of a copy that was saved before the run
+/// up to date. Each fork has keys of its own.
+///
 /// ```
 /// use fuelbox::{Key, Policy, Request, Sandbox};
 ///
@@ -63,11 +66,13 @@ pub(crate) struct ScopedKey {
     /// A digest, so that neither the store nor the audit log holds the key itself.
     pub id: String,
     request: String,
+    /// Whether it stands for the bytes of a suspended run, whose request is the answer.
+    pub is_suspension: bool,
 }
 
 impl ScopedKey {
-    /// `request` is everything that the code is given, apart from its limits.
-    pub fn new(key: &Key, files: &Files, request: &[&[u8]]) -> Result<Self, Error> {
+    /// `request` is everything that the code is given, apart from its limits. A fork of a session has a `lineage`.
+    pub fn new(key: &Key, files: &Files, lineage: Option<&str>, request: &[&[u8]]) -> Result<Self, Error> {
         if cfg!(not(feature = "keys")) {
             return Err(Error::input("the request has a key, but fuelbox was built without its `keys` feature"));
         }
@@ -80,12 +85,28 @@ impl ScopedKey {
             let at = mount.at.as_deref().unwrap_or_default();
             scope.extend([mount.path.as_os_str().as_encoded_bytes(), at.as_bytes(), mount.mode.name().as_bytes()]);
         }
-        Ok(Self { name: text::one_line(&key.name), id: digest(&scope), request: digest(request) })
+        scope.extend(lineage.map(str::as_bytes));
+        Ok(Self { name: text::one_line(&key.name), id: digest(&scope), request: digest(request), is_suspension: false })
+    }
+
+    /// The key under which a suspended run is resumed with this answer.
+    pub fn of_suspension(bytes: &[u8], answer: &[&[u8]]) -> Self {
+        Self { name: String::new(), id: digest(&[bytes]), request: digest(answer), is_suspension: true }
+    }
+
+    /// Lets a suspended run be resumed. Its entropy goes on from `origin`.
+    pub fn register(&self, state: &StateFolder, origin: Origin) -> Result<(), Error> {
+        claim::register(state, &self.id, origin)
+    }
+
+    /// Whether a run was suspended as these very bytes, and has not expired. Only then may they be believed.
+    pub fn is_registered(&self, state: &StateFolder) -> Result<bool, Error> {
+        claim::is_registered(state, &self.id)
     }
 
     /// `None` while another caller holds the key. The run starts from `origin`, unless an earlier attempt failed.
     pub fn try_claim(&self, state: &StateFolder, origin: Origin) -> Result<Option<Claimed>, Error> {
-        claim::try_claim(state, &self.id, &self.request, origin)
+        claim::try_claim(state, &self.id, &self.request, origin, self.is_suspension)
     }
 }
 

@@ -1,4 +1,5 @@
-//! A success as it is stored: one line of JSON, then the bytes of the value, stdout and stderr.
+//! A success or a suspension as it is stored: one line of JSON, then the bytes of the advance, the suspended run, the
+//! value, stdout and stderr.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +7,8 @@ use fuelbox_core::value::codec;
 use fuelbox_files::AccessSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{Changes, Display, Effect, EffectStatus, Error, Outcome, Usage, Value};
+use crate::waiting::StoredWaiting;
+use crate::{Changes, Display, Effect, EffectStatus, Error, Outcome, Usage, Value, Waiting};
 
 pub(crate) struct Recording {
     pub outcome: Outcome,
@@ -15,6 +17,8 @@ pub(crate) struct Recording {
     /// The builtins that an expression was allowed to call.
     pub functions: Vec<String>,
     pub calls: BTreeSet<UsedCall>,
+    /// What the run did to its session. Empty outside one.
+    pub advance: Vec<u8>,
 }
 
 /// A call of a tool or an HTTP command, whose answer the run was given.
@@ -56,12 +60,23 @@ struct Header {
     effects: Vec<StoredEffect>,
     #[serde(default)]
     displays: Vec<Display>,
+    #[serde(default)]
+    advance_length: usize,
+    #[serde(default)]
+    suspension: Option<Suspension>,
     value_length: usize,
     stdout_length: usize,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredEffect {
+struct Suspension {
+    #[serde(with = "StoredWaiting")]
+    waiting: Waiting,
+    length: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredEffect {
     name: String,
     /// As JSON.
     arguments: String,
@@ -70,12 +85,12 @@ struct StoredEffect {
 }
 
 impl StoredEffect {
-    fn new(effect: &Effect) -> serde_json::Result<Self> {
+    pub fn new(effect: &Effect) -> serde_json::Result<Self> {
         let Effect { name, arguments, idempotency_key, status, .. } = effect.clone();
         Ok(Self { name, arguments: serde_json::to_string(&arguments)?, idempotency_key, status })
     }
 
-    fn restore(self) -> Option<Effect> {
+    pub fn restore(self) -> Option<Effect> {
         let Self { name, arguments, idempotency_key, status } = self;
         Some(Effect::new(name, Value::from_json(&arguments).ok()?, idempotency_key, status))
     }
@@ -83,7 +98,8 @@ impl StoredEffect {
 
 impl Recording {
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        let Self { outcome, accesses, functions, calls } = self;
+        let Self { outcome, accesses, functions, calls, advance } = self;
+        let suspended = outcome.suspended.as_deref().unwrap_or_default();
         let effects = outcome.effects.iter().map(StoredEffect::new).collect::<Result<_, _>>();
         let value = outcome.value.as_ref().map(codec::encode_result).transpose().map_err(Error::internal)?;
         let value = value.unwrap_or_default();
@@ -97,11 +113,16 @@ impl Recording {
             calls: calls.clone(),
             effects: effects.map_err(Error::wrap)?,
             displays: outcome.displays.clone(),
+            advance_length: advance.len(),
+            suspension: outcome
+                .waiting
+                .clone()
+                .map(|waiting| Suspension { waiting: *waiting, length: suspended.len() }),
             value_length: value.len(),
             stdout_length: outcome.stdout.len(),
         };
         let header = serde_json::to_vec(&header).map_err(Error::wrap)?;
-        Ok([header.as_slice(), b"\n", &value, &outcome.stdout, &outcome.stderr].concat())
+        Ok([header.as_slice(), b"\n", advance, suspended, &value, &outcome.stdout, &outcome.stderr].concat())
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
@@ -120,10 +141,14 @@ impl Recording {
             calls,
             effects,
             displays,
+            advance_length,
+            suspension,
             value_length,
             stdout_length,
         } = serde_json::from_slice(&bytes[..end]).ok()?;
-        let (value, output) = bytes[end + 1..].split_at_checked(value_length)?;
+        let (advance, rest) = bytes[end + 1..].split_at_checked(advance_length)?;
+        let (suspended, rest) = rest.split_at_checked(suspension.as_ref().map_or(0, |suspension| suspension.length))?;
+        let (value, output) = rest.split_at_checked(value_length)?;
         let (stdout, stderr) = output.split_at_checked(stdout_length)?;
         let value = if value.is_empty() { None } else { Some(codec::decode(value, u64::MAX).ok()?) };
         // That reply of `write_file` tells what the file held.
@@ -143,8 +168,8 @@ impl Recording {
             changes,
             effects,
             replayed: true,
-            ..Outcome::success()
+            ..suspension.map_or_else(Outcome::success, |it| Outcome::suspension(suspended.into(), it.waiting))
         };
-        Some(Self { outcome, accesses, functions, calls })
+        Some(Self { outcome, accesses, functions, calls, advance: advance.into() })
     }
 }

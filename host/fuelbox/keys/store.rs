@@ -1,11 +1,15 @@
 //! What keys need of their database.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use fuelbox_core::Error;
 
 use super::earlier::{Earlier, Match, Source};
 use crate::Effect;
+
+/// How long a suspended run can be resumed.
+pub(crate) const SUSPENSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// What a run's clock and entropy follow from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +54,9 @@ pub(super) trait Store: Send {
     fn record(&self, id: &str, progress: Progress, recording: &[u8]) -> Result<(), Error>;
 
     fn confirm(&self, id: &str) -> Result<(), Error>;
+
+    /// Keeps the key for as long as a suspended run can be resumed. Nothing shortens that again.
+    fn prolong(&self, id: &str) -> Result<(), Error>;
 
     /// A few at a time, so that no one run pays for a backlog.
     fn expired(&self) -> Result<Vec<String>, Error>;

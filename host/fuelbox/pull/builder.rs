@@ -5,7 +5,7 @@ use std::fmt;
 use super::pending::{PendingQuestion, responder};
 use super::queue::{Queue, Queued};
 use super::run::Run;
-use crate::{Approver, Call, Cancellation, Error, Request};
+use crate::{Approver, Call, Cancellation, Decision, Error, Request};
 
 /// Starts a [`Run`] with only some kinds of event, or from any of the async methods.
 ///
@@ -88,15 +88,21 @@ impl RunBuilder {
         Run::new(work, self.queue, self.cancellation)
     }
 
+    /// For work that takes an approver and no request. `None` unless questions are events.
+    #[doc(hidden)]
+    pub fn questions_approver(&self) -> Option<Approver> {
+        self.questions.then(|| self.approver())
+    }
+
     fn approver(&self) -> Approver {
         let (sender, cancellation) = (self.queue.sender(), self.cancellation.clone());
-        Approver::new_async(move |question| {
+        Approver::deciding_async(move |question| {
             let ((responder, answer), cancellation) = (responder(Cancellation::new()), cancellation.clone());
             sender.send(Queued::Question(PendingQuestion { question, responder }));
             async move {
                 answer.await.unwrap_or_else(|| {
                     cancellation.cancel();
-                    false
+                    Decision::Refused
                 })
             }
         })

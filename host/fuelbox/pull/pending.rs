@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use tokio::sync::oneshot;
 
-use crate::{Cancellation, Question};
+use crate::{Cancellation, Decision, Question};
 #[cfg(feature = "tools")]
 use crate::{ToolCall, ToolError, Value};
 
@@ -132,7 +132,7 @@ impl PendingCall {
 #[must_use]
 pub struct PendingQuestion {
     pub(super) question: Question,
-    pub(super) responder: Responder<bool>,
+    pub(super) responder: Responder<Decision>,
 }
 
 impl PendingQuestion {
@@ -142,8 +142,8 @@ impl PendingQuestion {
     }
 
     /// Approves or refuses. The answer to a withdrawn question is ignored.
-    pub fn answer(self, is_approved: bool) {
-        self.responder.send(is_approved);
+    pub fn answer(self, decision: impl Into<Decision>) {
+        self.responder.send(decision.into());
     }
 
     /// Whether nobody waits for the answer any more, since the run has been cancelled or dropped.

@@ -6,9 +6,9 @@ use fuelbox_core::{Scope, Stop};
 
 use super::capabilities::{Capabilities, Run};
 use super::context::RunContext;
-use super::state::{Interpreter, SessionState};
-use crate::guest::Instance;
-use crate::{Error, ErrorKind, Outcome, Problem, Status, Wording};
+use super::state::SessionState;
+use crate::guest::{History, Instance};
+use crate::{EffectStatus, Error, ErrorKind, Outcome, Problem, Status, Wording};
 
 pub(crate) struct ActiveRun<'a> {
     owner: Owner,
@@ -23,27 +23,45 @@ enum Owner {
     Nobody,
 }
 
+impl Owner {
+    fn run(&mut self) -> &mut Run {
+        match self {
+            Self::Host(run) => run,
+            Self::Guest(instance) => instance.run(),
+            Self::Nobody => unreachable!("`finish` is the last use"),
+        }
+    }
+}
+
 impl<'a> ActiveRun<'a> {
     pub(super) fn new(run: Run, state: &'a mut SessionState, wording: &'a Wording) -> Self {
         Self { owner: Owner::Host(Box::new(run)), state, wording }
     }
 
     pub fn run(&mut self) -> &mut Run {
-        match &mut self.owner {
-            Owner::Host(run) => run,
-            Owner::Guest(instance) => instance.run(),
-            Owner::Nobody => unreachable!("`finish` is the last use"),
-        }
+        self.owner.run()
     }
 
     /// Lends the run to `instance` until it ends.
-    pub fn enter(&mut self, mut instance: Box<Instance<Run>>) -> (&mut Instance<Run>, &mut Interpreter) {
+    pub fn enter(&mut self, mut instance: Box<Instance<Run>>) -> (&mut Instance<Run>, &History) {
         if let Owner::Host(run) = mem::replace(&mut self.owner, Owner::Nobody) {
             instance.enter(*run);
             self.owner = Owner::Guest(instance);
         }
         let Owner::Guest(instance) = &mut self.owner else { unreachable!("a run enters one instance") };
-        (instance, &mut self.state.interpreter)
+        (instance, &self.state.interpreter.history)
+    }
+
+    pub(super) fn run_and_state(&mut self) -> (&mut Run, &mut SessionState) {
+        (self.owner.run(), self.state)
+    }
+
+    /// Takes the run back, and lets go of the instance.
+    pub(super) fn leave(&mut self) {
+        if let Owner::Guest(instance) = &mut self.owner {
+            instance.retire_worker();
+            self.owner = Owner::Host(Box::new(instance.leave()));
+        }
     }
 
     /// A session keeps the instance only if its code ran to the end.
@@ -51,12 +69,13 @@ impl<'a> ActiveRun<'a> {
         match mem::replace(&mut self.owner, Owner::Nobody) {
             Owner::Host(run) => self.complete(*run, ending),
             Owner::Guest(mut instance) => {
-                let was_stopped = ending.is_err();
+                let (was_stopped, step) = (ending.is_err(), instance.run().step.take());
                 let finished = self.complete(instance.leave(), ending);
                 if was_stopped || finished.as_ref().is_ok_and(|outcome| outcome.status == Status::Cancelled) {
                     instance.retire_worker();
-                } else if self.state.scope == Scope::Session {
-                    self.state.interpreter = Interpreter::Live(instance);
+                } else if let Some(step) = step {
+                    self.state.interpreter.history.push(step);
+                    self.state.interpreter.live = Some(instance);
                 }
                 finished
             }
@@ -74,6 +93,7 @@ impl<'a> ActiveRun<'a> {
             }
             Stop::Cancelled => Ok(Outcome::cancelled()),
             Stop::Conflict(message) => Ok(Outcome::failure(Status::Conflict, Problem::new("conflict", message))),
+            Stop::Suspended => Err(Error::internal("the run stopped for an answer, and was not suspended")),
             Stop::Fault(error) => Err(error.with_kind(ErrorKind::Internal)),
         });
         let usage = run.context.budget.usage();
@@ -81,12 +101,17 @@ impl<'a> ActiveRun<'a> {
         let (state, RunContext { budget, console, system, record, .. }) = (&mut *self.state, run.context);
         state.spent.add(usage);
         state.uptime = system.uptime();
-        state.runs += 1;
+        state.runs = state.runs.saturating_add(1);
         let files = run.capabilities.map(|Capabilities { files, mut calls, .. }| {
             effects.append(&mut calls.effects);
             state.calls = calls.state.into_counts();
             files
         });
+        if !outcome.as_ref().is_ok_and(|outcome| outcome.status == Status::Suspended) {
+            // No resumption will bring their results.
+            let postponed = effects.iter_mut().filter(|effect| effect.status == EffectStatus::Pending);
+            postponed.for_each(|effect| effect.status = EffectStatus::Unknown);
+        }
         if state.scope != Scope::Stream {
             state.calls.reset_limits();
         }

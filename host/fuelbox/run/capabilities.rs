@@ -10,6 +10,7 @@ use fuelbox_tools::{Answer, Declaration, ReportedError, Toolbox};
 use super::calls::{Caller, RunCalls};
 use super::context::RunContext;
 use super::files;
+use crate::guest::Step;
 use crate::profile::Profiler;
 use crate::runtime::Library;
 use crate::{Denial, Effect, Rule, Value};
@@ -20,7 +21,11 @@ const NO_TOOLS: &str = "an expression cannot use tools or HTTP; run it as a prog
 pub(crate) struct Run {
     pub context: RunContext,
     pub profiler: Option<Box<Profiler>>,
+    /// The runtime's own files, which are the same for everyone.
+    pub library: Option<Arc<Library>>,
     pub(super) capabilities: Option<Capabilities>,
+    /// What its code adds to a session's history, once that has run to its end.
+    pub step: Option<Step>,
 }
 
 /// What a program or a command can reach beyond its own streams.
@@ -28,7 +33,6 @@ pub(super) struct Capabilities {
     pub files: Transaction,
     pub toolbox: Arc<Toolbox>,
     pub calls: RunCalls,
-    pub library: Option<Arc<Library>>,
 }
 
 impl Capabilities {
@@ -57,20 +61,16 @@ impl Run {
         }
     }
 
-    pub fn library(&self) -> Option<Arc<Library>> {
-        self.capabilities.as_ref()?.library.clone()
-    }
-
     pub(super) fn tools(&self) -> impl Iterator<Item = (&str, &Declaration)> {
         self.capabilities.iter().flat_map(|capabilities| capabilities.toolbox.declarations())
     }
 
     /// Returns a ticket once the call is under way.
     pub async fn start_call(&mut self, name: &str, arguments: &[u8]) -> Result<Result<u64, ReportedError>, Stop> {
-        fuelbox_tools::charge_call(&mut self.context.budget)?;
         if let Some(mut caller) = self.caller() {
             return caller.start(name, arguments).await;
         }
+        fuelbox_tools::charge_call(&mut self.context.budget)?;
         fuelbox_tools::log_refusal(self.context.record.run_log(), name, &Rule::Expression, NO_TOOLS)?;
         Ok(Err(ReportedError::Denied(NO_TOOLS.into())))
     }

@@ -1,6 +1,7 @@
 //! The standard streams of a run, and what it displays.
 
 use fuelbox_core::{Budget, Limit, Stop};
+use serde::{Deserialize, Serialize};
 
 use crate::request::OutputSink;
 use crate::{Channel, Display};
@@ -18,6 +19,16 @@ pub(crate) struct Console {
     stderr: Vec<u8>,
     displays: Vec<Display>,
     sink: Option<OutputSink>,
+    /// What came before a pause. A resumed run puts it out again, and is charged for it, but nobody is shown it twice.
+    skipped: Shown,
+}
+
+/// How many bytes of each stream, and how many displays.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Shown {
+    stdout: usize,
+    stderr: usize,
+    displays: usize,
 }
 
 impl Console {
@@ -30,12 +41,14 @@ impl Console {
         let fitting = &bytes[..(bytes.len() as u64).min(budget.output_left()) as usize];
         budget.work(fitting.len() as u64)?;
         budget.output(fitting.len() as u64)?;
-        match channel {
-            Channel::Stdout => self.stdout.extend_from_slice(fitting),
-            Channel::Stderr => self.stderr.extend_from_slice(fitting),
-        }
-        if let Some(sink) = &mut self.sink {
-            sink(channel, fitting);
+        let (stream, skipped) = match channel {
+            Channel::Stdout => (&mut self.stdout, self.skipped.stdout),
+            Channel::Stderr => (&mut self.stderr, self.skipped.stderr),
+        };
+        let new = fitting.get(skipped.saturating_sub(stream.len())..).filter(|new| !new.is_empty() || skipped == 0);
+        stream.extend_from_slice(fitting);
+        if let Some((sink, new)) = self.sink.as_mut().zip(new) {
+            sink(channel, new);
         }
         if fitting.len() < bytes.len() { Err(Stop::Limit(Limit::Output)) } else { Ok(()) }
     }
@@ -76,7 +89,27 @@ impl Console {
         self.sink.is_some()
     }
 
-    pub(super) fn into_output(self) -> (Vec<u8>, Vec<u8>, Vec<Display>) {
+    pub fn stdin(&self) -> &[u8] {
+        &self.stdin
+    }
+
+    pub(super) fn take_stdin(&mut self) -> Vec<u8> {
+        self.consumed = 0;
+        std::mem::take(&mut self.stdin)
+    }
+
+    pub(super) fn shown(&self) -> Shown {
+        Shown { stdout: self.stdout.len(), stderr: self.stderr.len(), displays: self.displays.len() }
+    }
+
+    pub(super) fn skip(&mut self, shown: Shown) {
+        self.skipped = shown;
+    }
+
+    pub(super) fn into_output(mut self) -> (Vec<u8>, Vec<u8>, Vec<Display>) {
+        self.stdout.drain(..self.skipped.stdout.min(self.stdout.len()));
+        self.stderr.drain(..self.skipped.stderr.min(self.stderr.len()));
+        self.displays.drain(..self.skipped.displays.min(self.displays.len()));
         (self.stdout, self.stderr, self.displays)
     }
 }

@@ -1,7 +1,6 @@
 //! The life cycle of every expression, program and command.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use fuelbox_core::{Budget, Scope, Stop, waiting};
 use fuelbox_tools::Context;
@@ -11,15 +10,16 @@ use super::calls::{self, RunCalls};
 use super::capabilities::{Capabilities, Run};
 use super::console::Console;
 use super::context::RunContext;
+use super::files;
+use super::keyed::Keyed;
 use super::record::{RunRecord, Task};
 use super::state::SessionState;
+use super::suspension::{self, Resumption, SavedWork};
 use super::system::System;
-use super::{files, replay};
-use crate::keys::{Claimed, ScopedKey};
+use super::transcript::Transcript;
+use crate::keys::ScopedKey;
 use crate::services::Services;
-use crate::{Approver, Cancellation, Error, Outcome, Problem, Status};
-
-const LOCK_POLL_INTERVAL: Duration = Duration::from_millis(10);
+use crate::{Approver, Cancellation, Error, Outcome, Status};
 
 pub(crate) struct RunOptions {
     pub task: Task,
@@ -29,6 +29,24 @@ pub(crate) struct RunOptions {
     pub approver: Option<Approver>,
     pub tool_context: Context,
     pub console: Console,
+    /// What to do again after a pause, if the run may be suspended.
+    pub saved_work: Option<Box<SavedWork>>,
+    /// It comes with the key of its suspension.
+    pub resumption: Option<Box<Resumption>>,
+}
+
+impl RunOptions {
+    pub fn new(task: Task) -> Self {
+        let (key, cancellation, approver, tool_context, console, saved_work, resumption) = Default::default();
+        Self { task, key, cancellation, approver, tool_context, console, saved_work, resumption }
+    }
+
+    /// Lets the run be suspended, if there is anyone who could answer "pending".
+    pub fn allow_suspension(&mut self, services: &Services, work: impl FnOnce() -> SavedWork) {
+        let has_approver = self.approver.is_some() || services.approver.is_some();
+        let may_wait = has_approver || self.resumption.is_some() || services.toolbox.declarations().next().is_some();
+        self.saved_work = may_wait.then(|| Box::new(work()));
+    }
 }
 
 /// What is particular to one kind of run.
@@ -47,31 +65,53 @@ pub(crate) async fn drive<W: Work>(
     mut options: RunOptions,
     work: W,
 ) -> Result<Outcome, Error> {
-    let key = options.key.take();
-    let mut active = ActiveRun::new(begin(services, state, options), state, &services.wording);
+    let (saved_work, resumption) = (options.saved_work.take(), options.resumption.take());
+    let mut keyed = options.key.take().map(|key| Keyed::new(key, resumption.as_deref(), state));
+    let mut active = ActiveRun::new(begin(services, state, options, saved_work.is_some()), state, &services.wording);
     let ending = async {
-        let run = active.run();
-        run.context.record.log_start(services.audit.begin(), key.as_ref())?;
+        let (run, state) = active.run_and_state();
+        run.context.record.log_start(services.audit.begin(), keyed.as_ref().map(|keyed| &keyed.key))?;
         if let Some((capabilities, log)) = run.capabilities.as_mut().zip(run.context.record.run_log()) {
             capabilities.files.log_to(log.clone());
         }
-        if let Some(key) = &key
-            && let Some(outcome) = Box::pin(claim_or_replay(services, run, key)).await?
+        if let Some(keyed) = &mut keyed
+            && let Some(outcome) = Box::pin(keyed.claim_or_replay(services, state, run)).await?
         {
             return W::charge_replay(&mut run.context.budget).map(|()| outcome);
         }
-        work.perform(&mut active).await
+        match resumption.map(|resumption| suspension::resume(run, *resumption)).transpose()?.flatten() {
+            Some(refusal) => Ok(refusal),
+            None => work.perform(&mut active).await,
+        }
     }
     .await;
-    let ending = drain_and_approve(active.run(), ending).await;
-    active.finish(ending)
+    let mut ending = drain_and_approve(active.run(), ending).await;
+    let mut paused = None;
+    if matches!(ending, Err(Stop::Suspended)) {
+        active.leave();
+        let (run, state) = active.run_and_state();
+        ending = Box::pin(suspension::suspend(services, state, run, saved_work.map(|work| *work))).await;
+        paused = ending.is_ok().then(|| run.context.record.retry_scope().to_owned());
+    }
+    if let (Some(_), Ok(outcome), (run, state)) = (&keyed, &ending, active.run_and_state())
+        && let Err(error) = Keyed::prepare_record(services, state, run, outcome)
+    {
+        ending = Err(error.into());
+    }
+    let outcome = active.finish(ending)?;
+    drop(active);
+    match keyed {
+        Some(keyed) => keyed.finish(services, state, &outcome)?,
+        None => state.identity.paused = paused,
+    }
+    Ok(outcome)
 }
 
 /// Starts the deadline, and hands out the capabilities.
-fn begin(services: &Services, state: &SessionState, options: RunOptions) -> Run {
+fn begin(services: &Services, state: &SessionState, options: RunOptions, may_suspend: bool) -> Run {
     let RunOptions { task, cancellation, approver, tool_context, console, .. } = options;
     let policy = &*services.policy;
-    let system = System::new(policy, state.uptime, state.runs);
+    let system = System::new(policy, state.uptime, state.runs, state.identity.entropy_stream);
     let capabilities = (!task.is_expression()).then(|| {
         let mut files = services.files.begin(&state.files);
         if policy.clock.is_some() {
@@ -80,47 +120,26 @@ fn begin(services: &Services, state: &SessionState, options: RunOptions) -> Run 
         if state.scope != Scope::Alone {
             files.expect_later_runs();
         }
+        if may_suspend {
+            files.expect_suspension();
+        }
         let calls = RunCalls::new(state.calls.clone(), tool_context);
-        Capabilities { files, toolbox: Arc::clone(&services.toolbox), calls, library: services.library.clone() }
+        Capabilities { files, toolbox: Arc::clone(&services.toolbox), calls }
     });
     let clock = services.clock.clone();
     let budget = Budget::new(&policy.limits, &policy.session, state.scope, &state.spent, cancellation, clock);
     let approver = approver.or_else(|| services.approver.clone());
-    let context = RunContext { budget, console, system, record: RunRecord::new(task), approver };
-    Run { context, profiler: None, capabilities }
-}
-
-/// Waits, within the deadline, for whoever else holds the key. Returns the outcome if the key decides it.
-async fn claim_or_replay(services: &Services, run: &mut Run, key: &ScopedKey) -> Result<Option<Outcome>, Stop> {
-    let context = &mut run.context;
-    if context.record.task.is_expression() {
-        context.record.functions.clone_from(&services.policy.functions);
-    }
-    let origin = context.system.origin()?;
-    let claimed = loop {
-        context.budget.work(0)?;
-        match key.try_claim(services.files.state(), origin)? {
-            Some(claimed) => break claimed,
-            None => waiting::sleep(LOCK_POLL_INTERVAL).await?,
-        }
-    };
-    match claimed {
-        Claimed::Fresh(claim) => {
-            context.system.repeat(&services.policy, claim.origin);
-            context.record.claim = Some(claim);
-            run.capabilities.iter_mut().for_each(|capabilities| capabilities.files.record_accesses());
-            Ok(None)
-        }
-        Claimed::Succeeded(recording) => replay::replay(run, &services.policy, *recording).await,
-        Claimed::Taken => {
-            let message = format!("key '{}' was used for a different request; use a new key", key.name);
-            Ok(Some(Outcome::failure(Status::Conflict, Problem::new("key", message))))
-        }
-    }
+    let transcript = may_suspend.then(|| Transcript::new(policy.limits.memory / 4));
+    let library = capabilities.as_ref().and_then(|_| services.library.clone());
+    let context = RunContext { budget, console, system, record: RunRecord::new(task), approver, transcript };
+    Run { context, profiler: None, library, capabilities, step: None }
 }
 
 /// All the waiting between the end of the work and its commit: for calls with effects, and for approval of the changes.
 async fn drain_and_approve(run: &mut Run, ending: Result<Outcome, Stop>) -> Result<Outcome, Stop> {
+    if let (Err(Stop::Suspended), Some(mut caller)) = (&ending, run.caller()) {
+        return caller.await_all().await.and(ending);
+    }
     let is_success = ending.as_ref().is_ok_and(Outcome::is_ok);
     let mut drained = Ok(());
     if let Some(mut caller) = run.caller() {
@@ -136,9 +155,18 @@ async fn drain_and_approve(run: &mut Run, ending: Result<Outcome, Stop>) -> Resu
     }
     let outcome = ending?;
     drained?;
+    let has_calls_to_repeat = run.context.transcript.as_ref().is_some_and(|transcript| transcript.calls.has_more());
+    if outcome.status == Status::Error || (is_success && has_calls_to_repeat) {
+        run.context.catch_up()?;
+    } else if is_success && run.capabilities.as_ref().is_some_and(|it| it.calls.state.first_postponed().is_some()) {
+        return Err(Stop::Suspended);
+    }
     let (mut refusal, mut has_effects) = (None, false);
     if let Some(capabilities) = run.capabilities.as_mut().filter(|_| outcome.is_ok() && !outcome.replayed) {
         refusal = files::ask_about_changes(&mut run.context, &mut capabilities.files).await?;
+        if refusal.is_none() {
+            run.context.catch_up()?;
+        }
         has_effects = capabilities.files.has_effects();
     }
     if has_effects || run.context.console.is_streamed() {

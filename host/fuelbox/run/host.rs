@@ -7,10 +7,11 @@ use fuelbox_engine::HasBudget;
 use fuelbox_engine::sandbox_abi::wit::{console, files, profiler, tools};
 use fuelbox_engine::sandbox_abi::{Host, ImportFuture};
 use fuelbox_files::disk::{bytes_to_text as text, text_to_bytes};
-use fuelbox_files::{EntryKind, Failure, Forbidden, OpenOptions, Transaction, errno};
+use fuelbox_files::{EntryKind, Failure, Forbidden, Metadata, OpenOptions, Transaction, errno};
 use fuelbox_tools::{Declaration, ReportedError};
 
 use super::capabilities::Run;
+use super::system::System;
 use crate::Channel;
 use crate::profile::Profiler;
 use crate::runtime::Library;
@@ -38,11 +39,11 @@ impl Host for Run {
     }
 
     fn wall_clock(&mut self) -> Result<i64, Stop> {
-        Ok(self.context.system.wall_clock())
+        Ok(self.context.repeat(|it| &mut it.wall_clock, System::wall_clock).0)
     }
 
     fn monotonic_clock(&mut self) -> Result<u64, Stop> {
-        Ok(self.context.system.monotonic_clock())
+        Ok(self.context.repeat(|it| &mut it.monotonic_clock, System::monotonic_clock).0)
     }
 
     fn entropy(&mut self, length: u32) -> Result<Vec<u8>, Stop> {
@@ -88,21 +89,29 @@ impl Host for Run {
     }
 
     fn stat(&mut self, path: Vec<u8>, follow_links: bool) -> FileResult<files::Metadata> {
-        operate(self, |files, meter| {
-            let found = files.stat(meter, &text(&path), follow_links)?;
-            Ok(files::Metadata {
-                kind: entry_kind(found.kind),
-                size: found.size,
-                modified: found.modified,
-                mode: found.mode as u16,
-                writable: found.writable,
-            })
-        })
+        let path = text(&path);
+        let mut found = self.with_files(|files, meter| files.stat(meter, &path, follow_links));
+        if let Some(transcript) = &mut self.context.transcript {
+            found = transcript.look_up(|it| &mut it.metadata, &path, found, |_| 0);
+        }
+        let describe = |Metadata { kind, size, modified, mode, writable }| files::Metadata {
+            kind: entry_kind(kind),
+            size,
+            modified,
+            mode: mode as u16,
+            writable,
+        };
+        translate(self, found.map(describe))
     }
 
     fn list_directory(&mut self, path: Vec<u8>) -> ImportFuture<'_, Result<Vec<files::Entry>, files::Failure>> {
         Box::pin(async move {
-            let result = self.with_files_asking(|files, meter| files.list_directory(meter, &text(&path))).await?;
+            let path = text(&path);
+            let mut result = self.with_files_asking(|files, meter| files.list_directory(meter, &path)).await?;
+            if let Some(transcript) = &mut self.context.transcript {
+                let size = |entries: &Vec<(String, _)>| entries.iter().map(|(name, _)| name.len() + 32).sum();
+                result = transcript.look_up(|it| &mut it.listings, &path, result, size);
+            }
             let entry =
                 |(name, kind): (String, _)| files::Entry { name: text_to_bytes(&name).into(), kind: entry_kind(kind) };
             translate(self, result.map(|entries| entries.into_iter().map(entry).collect()))
@@ -178,7 +187,7 @@ impl Host for Run {
     }
 
     fn extra_paths(&mut self) -> Result<Vec<Vec<u8>>, Stop> {
-        Ok(self.library().map(|library| library.added_paths()).unwrap_or_default())
+        Ok(self.library.as_ref().map(|library| library.added_paths()).unwrap_or_default())
     }
 
     fn describe(&mut self, path: Vec<u8>) -> FileResult<files::Metadata> {
@@ -224,7 +233,8 @@ fn look_up<T>(
     run: &mut Run,
     read: impl FnOnce(&Library, &mut Budget) -> Result<Result<T, u16>, Stop>,
 ) -> FileResult<T> {
-    let found = run.library().map_or(Ok(Err(errno::ENOENT)), |library| read(&library, &mut run.context.budget))?;
+    let found =
+        run.library.as_ref().map_or(Ok(Err(errno::ENOENT)), |library| read(library, &mut run.context.budget))?;
     Ok(found.map_err(files::Failure::Errno))
 }
 

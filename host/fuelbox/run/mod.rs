@@ -1,21 +1,31 @@
 //! One run or command, from its start to its outcome. [`drive`] is that life cycle, for every kind of [`Work`].
 
 mod active;
+mod advance;
 mod calls;
 mod capabilities;
 mod console;
 mod context;
 mod driver;
+pub(crate) mod dump;
 mod files;
 mod host;
+mod keyed;
+mod portable;
 mod record;
 mod replay;
+mod script;
 mod state;
+mod suspension;
 mod system;
+mod transcript;
+pub(crate) mod upkeep;
 
 pub(crate) use active::ActiveRun;
 pub(crate) use capabilities::Run;
 pub(crate) use console::Console;
 pub(crate) use driver::{RunOptions, Work, drive};
 pub(crate) use record::Task;
-pub(crate) use state::{Interpreter, SessionState};
+pub(crate) use script::{Script, guest_limits};
+pub(crate) use state::SessionState;
+pub(crate) use suspension::{Resumption, SavedWork, Suspension};

@@ -43,14 +43,16 @@ pub(super) struct RunRecord {
     pub functions: Vec<String>,
     /// The calls that a run with a key has made.
     pub calls: BTreeSet<UsedCall>,
-    /// What the idempotency keys of a run with no key of its own follow from.
-    nonce: Option<String>,
+    /// What a run with a key has done to its session.
+    pub advance: Vec<u8>,
+    /// What the idempotency keys of its calls follow from. A run with a key is given it.
+    pub nonce: Option<String>,
 }
 
 impl RunRecord {
     pub fn new(task: Task) -> Self {
-        let (functions, calls) = Default::default();
-        Self { task, log: None, shared_fields: Json::Null, claim: None, functions, calls, nonce: None }
+        let (functions, calls, advance) = Default::default();
+        Self { task, log: None, shared_fields: Json::Null, claim: None, functions, calls, advance, nonce: None }
     }
 
     pub fn log_start(&mut self, log: Option<RunLog>, key: Option<&ScopedKey>) -> Result<(), Error> {
@@ -61,6 +63,9 @@ impl RunRecord {
             Task::Command(name) => json!({ "kind": "call", "command": name }),
         };
         fields["key"] = key.map(|key| key.id.as_str()).into();
+        if key.is_some_and(|key| key.is_suspension) {
+            fields["resumed"] = true.into();
+        }
         log.record(Event::Start, &fields)?;
         (self.log, self.shared_fields) = (Some(log), fields);
         Ok(())
@@ -81,10 +86,7 @@ impl RunRecord {
 
     /// Text that this run shares with its retries, and with no other.
     pub fn retry_scope(&mut self) -> &str {
-        match &self.claim {
-            Some(claim) => claim.id(),
-            None => self.nonce.get_or_insert_with(|| random::id(32)),
-        }
+        self.nonce.get_or_insert_with(|| random::id(32))
     }
 
     /// Commits a success or discards a failure, and records which it was.
@@ -108,9 +110,21 @@ impl RunRecord {
                 }
                 committed
             }
-            (outcome, transaction) => {
+            (outcome, mut transaction) => {
+                let accesses = transaction.as_mut().map(Transaction::take_accesses).unwrap_or_default();
                 let changes = transaction.map(|transaction| transaction.discard(session)).unwrap_or_default();
-                outcome.map(|outcome| if outcome.replayed { outcome } else { Outcome { changes, ..outcome } })
+                outcome.and_then(|outcome| match outcome.status {
+                    _ if outcome.replayed => Ok(outcome),
+                    Status::Suspended => {
+                        // Its writes are not lost: its resumption makes them again.
+                        let mut outcome = Outcome { changes, ..outcome };
+                        outcome.changes.discarded.clear();
+                        let record =
+                            |claim: &Claim| claim.record_suspension(&self.recording(outcome.clone(), accesses));
+                        self.claim.as_deref().map_or(Ok(()), record).map(|()| outcome)
+                    }
+                    _ => Ok(Outcome { changes, ..outcome }),
+                })
             }
         };
         match outcome {
@@ -174,10 +188,14 @@ impl RunRecord {
     ) -> Result<(), Error> {
         if let Some(claim) = &self.claim {
             let outcome = Outcome { changes: changes.clone(), ..outcome.clone() };
-            let (accesses, functions, calls) = (accesses.clone(), self.functions.clone(), self.calls.clone());
-            claim.record(&Recording { outcome, accesses, functions, calls }, has_receipt)?;
+            claim.record(&self.recording(outcome, accesses.clone()), has_receipt)?;
         }
         self.log_end(outcome, changes)
+    }
+
+    fn recording(&self, outcome: Outcome, accesses: AccessSet) -> Recording {
+        let (functions, calls, advance) = (self.functions.clone(), self.calls.clone(), self.advance.clone());
+        Recording { outcome, accesses, functions, calls, advance }
     }
 
     /// Leaves out messages, output and values, any of which may quote a file.

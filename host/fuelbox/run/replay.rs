@@ -9,14 +9,20 @@ use super::files;
 use crate::keys::{Recording, UsedCall};
 use crate::{Outcome, Permission, Policy};
 
-/// `None` if the request has to be run again.
-pub(super) async fn replay(run: &mut Run, policy: &Policy, recording: Recording) -> Result<Option<Outcome>, Stop> {
+/// `None` if the request has to be run again. Nobody is asked about a run that `is_resumed`: whoever has its bytes and
+/// its answer has been given all that it was.
+pub(super) async fn replay(
+    run: &mut Run,
+    policy: &Policy,
+    recording: Recording,
+    is_resumed: bool,
+) -> Result<Option<Outcome>, Stop> {
     // An expression has no effects, so evaluating it again is the way to check it against a shorter list.
     if recording.functions.iter().any(|function| !run.context.record.functions.contains(function)) {
         return Ok(None);
     }
     if let Some(mut caller) = run.caller()
-        && let Some(refusal) = reauthorize(&mut caller, policy, &recording).await?
+        && let Some(refusal) = reauthorize(&mut caller, policy, &recording, !is_resumed).await?
     {
         return Ok(Some(refusal));
     }
@@ -25,7 +31,12 @@ pub(super) async fn replay(run: &mut Run, policy: &Policy, recording: Recording)
 }
 
 /// Returns the outcome if something is refused. Nobody is asked until the policy has allowed everything.
-async fn reauthorize(caller: &mut Caller<'_>, policy: &Policy, recording: &Recording) -> Result<Option<Outcome>, Stop> {
+async fn reauthorize(
+    caller: &mut Caller<'_>,
+    policy: &Policy,
+    recording: &Recording,
+    asks: bool,
+) -> Result<Option<Outcome>, Stop> {
     let Recording { outcome, accesses, calls, .. } = recording;
     for UsedCall { name, target, .. } in calls {
         if let Err(failure) = caller.toolbox.readmit(name, target.as_deref()) {
@@ -34,6 +45,9 @@ async fn reauthorize(caller: &mut Caller<'_>, policy: &Policy, recording: &Recor
     }
     if let Err(failure) = caller.files.reauthorize(&mut caller.context.budget, accesses) {
         return files::outcome_of(caller.context, failure).map(Some);
+    }
+    if !asks {
+        return Ok(None);
     }
     if policy.permission("read_file") == Permission::Ask {
         for path in accesses.reads() {

@@ -21,35 +21,50 @@ pub(crate) struct System {
     /// `None` when the clock is pinned, and moves only by `slept`.
     started: Option<Instant>,
     slept: Duration,
+    /// What a resumed run has spent on getting back to where it was, which its monotonic clock leaves out.
+    repeated: Duration,
     /// Drawn from the operating system when it is first needed.
     seed: Option<[u8; 32]>,
     blocks: u64,
 }
 
 impl System {
-    /// `earlier` and `earlier_runs` describe the session so far.
-    pub(super) fn new(policy: &Policy, earlier: Duration, earlier_runs: u64) -> Self {
+    /// `earlier` and `earlier_runs` describe the session so far. Each fork has another `stream` of a pinned seed.
+    pub(super) fn new(policy: &Policy, earlier: Duration, earlier_runs: u64, stream: u64) -> Self {
         let start = match policy.clock {
             Some(seconds) => seconds.saturating_mul(1_000_000_000).saturating_add(nanoseconds(earlier)),
             None => SystemTime::UNIX_EPOCH.elapsed().map_or(0, nanoseconds),
         };
         let started = policy.clock.is_none().then(Instant::now);
-        let seed = policy.seed.map(|seed| hash(&seed.to_le_bytes(), earlier_runs));
-        Self { start, earlier, started, slept: Duration::ZERO, seed, blocks: 0 }
+        let seed = policy.seed.map(|seed| hash(&(seed ^ stream).to_le_bytes(), earlier_runs));
+        Self { start, earlier, started, slept: Duration::ZERO, repeated: Duration::ZERO, seed, blocks: 0 }
     }
 
     pub(super) fn origin(&mut self) -> Result<Origin, Stop> {
         Ok(Origin { start: self.start, seed: self.seed()? })
     }
 
-    /// Starts as an earlier attempt did, unless the policy pins something else.
-    pub(super) fn repeat(&mut self, policy: &Policy, origin: Origin) {
+    /// Starts as an earlier attempt did, unless the policy pins something else. A resumed run needs its seed in any case.
+    pub(super) fn repeat(&mut self, policy: &Policy, origin: Origin, is_resumed: bool) {
         if policy.clock.is_none() {
             self.start = origin.start;
         }
-        if policy.seed.is_none() {
+        if policy.seed.is_none() || is_resumed {
             self.seed = Some(origin.seed);
         }
+    }
+
+    /// Has the monotonic clock go on from where a suspended run left it, and a pinned wall clock too.
+    pub(super) fn continue_from(&mut self, uptime: Duration) {
+        match self.started {
+            Some(_) => self.earlier = uptime,
+            None => self.slept = uptime.saturating_sub(self.earlier),
+        }
+    }
+
+    /// Says that a resumed run is still repeating itself.
+    pub(super) fn stand_still(&mut self) {
+        self.repeated = self.started.map_or(Duration::ZERO, |started| started.elapsed());
     }
 
     pub fn wall_clock(&self) -> i64 {
@@ -83,7 +98,7 @@ impl System {
     }
 
     pub(super) fn uptime(&self) -> Duration {
-        self.earlier.saturating_add(self.elapsed())
+        self.earlier.saturating_add(self.elapsed().saturating_sub(self.repeated))
     }
 
     fn elapsed(&self) -> Duration {

@@ -144,11 +144,11 @@ impl SandboxBuilder {
         let cache = cache.map_err(|error| Error::policy(format!("the cache folder: {error}")).with_source(error))?;
         let options = LoadOptions { jit, cache: cache.clone().or_else(folders::cache), on_compile };
         let load = |guest| Loader::new(guest, options.clone(), &policy.isolation, &policy.limits).map(Arc::new);
-        let expression_loader = load(guest)?;
+        let (builtin, expression_loader) = (guest.info(), load(guest)?);
         let files = policy.open_files(cache, wording.clone())?;
-        let (loader, library) = match runtime::open(&policy, &files.mounts())? {
-            Some((guest, library)) => (load(guest)?, Some(Arc::new(library))),
-            None => (Arc::clone(&expression_loader), None),
+        let (guest, loader, library) = match runtime::open(&policy, &files.mounts())? {
+            Some((guest, library)) => (guest.info(), load(guest)?, Some(Arc::new(library))),
+            None => (builtin, Arc::clone(&expression_loader), None),
         };
         let audit = Audit::open(policy.audit.as_deref(), sink)?;
         files.recover()?;
@@ -161,6 +161,7 @@ impl SandboxBuilder {
             approver,
             audit,
             loader,
+            guest,
             expression_loader,
             library,
             is_pooled: pooled,

@@ -9,7 +9,9 @@ pub use self::builder::SandboxBuilder;
 use crate::code::{self, Kind};
 use crate::run::SessionState;
 use crate::services::Services;
-use crate::{Call, Calls, ChangeSets, Error, Outcome, Policy, Request, RowsOutcome, Session, Value, commands};
+use crate::{
+    Call, Calls, ChangeSets, Error, Outcome, Policy, Request, RowsOutcome, Session, Value, commands, resumption,
+};
 
 /// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
 ///
@@ -101,12 +103,12 @@ impl Sandbox {
     /// # Ok::<(), fuelbox::Error>(())
     /// ```
     pub fn eval(&self, expression: impl Into<Request>) -> Result<Outcome, Error> {
-        pollster::block_on(self.execute(Kind::Expression, expression.into()))
+        pollster::block_on(self.evaluate(expression.into()))
     }
 
     /// [`eval`](Self::eval), without blocking.
     pub async fn eval_async(&self, expression: impl Into<Request>) -> Result<Outcome, Error> {
-        self.execute(Kind::Expression, expression.into()).await
+        self.evaluate(expression.into()).await
     }
 
     /// Compiles an expression once, and evaluates it for each row. A row holds a value for each of the `columns`.
@@ -154,7 +156,7 @@ impl Sandbox {
     /// # Ok::<(), fuelbox::Error>(())
     /// ```
     pub fn run(&self, program: impl Into<Request>) -> Result<Outcome, Error> {
-        pollster::block_on(self.execute(Kind::Program, program.into()))
+        pollster::block_on(self.run_async(program))
     }
 
     /// [`run`](Self::run), without blocking on computation or sleep. File operations still block.
@@ -166,7 +168,7 @@ impl Sandbox {
     /// # Ok::<(), fuelbox::Error>(()) }).unwrap();
     /// ```
     pub async fn run_async(&self, program: impl Into<Request>) -> Result<Outcome, Error> {
-        self.execute(Kind::Program, program.into()).await
+        Box::pin(resumption::run(&self.services, program.into(), None)).await
     }
 
     /// Carries out one command. Its `/tmp` ends with it, so `write_file` refuses a path there.
@@ -234,9 +236,10 @@ impl Sandbox {
         if self.policy().permission("read_file") == crate::Permission::Allow { set.diff() } else { set.redacted_diff() }
     }
 
-    async fn execute(&self, kind: Kind, request: Request) -> Result<Outcome, Error> {
+    async fn evaluate(&self, request: Request) -> Result<Outcome, Error> {
         // Boxed, since callers may have little stack.
-        Box::pin(code::execute(&self.services, kind, request, &mut SessionState::default(), &mut None)).await
+        Box::pin(code::execute(&self.services, Kind::Expression, request, &mut SessionState::default(), &mut None))
+            .await
     }
 }
 

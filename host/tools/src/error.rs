@@ -4,10 +4,11 @@ use std::fmt;
 
 use fuelbox_core::value::JsonTreeError;
 use fuelbox_core::{Denial, Error, Remedy, Rule, ToolLimit, Wording, text};
+use serde::{Deserialize, Serialize};
 
 const MAX_CLASS_SHOWN: usize = 300;
 
-/// Why a call has no result. Code can catch each of these but `TooLarge`.
+/// Why a call has no result. Code can catch each of these but the last two.
 ///
 /// Its text may hold secrets, and has no remedy yet. [`Scheduler::report`](crate::Scheduler::report) sees to both.
 #[derive(Clone, Debug)]
@@ -29,6 +30,8 @@ pub enum CallError {
     TimedOut(String),
     /// The result is beyond `result_size`, which ends the run. It was not read to its end, so the effect is unknown.
     TooLarge(String),
+    /// The result will come later, to the run's resumption. Code is never told.
+    Pending(String),
 }
 
 impl CallError {
@@ -72,7 +75,8 @@ impl CallError {
         | Self::Invalid(text)
         | Self::Failed { message: text, .. }
         | Self::TimedOut(text)
-        | Self::TooLarge(text)) = &mut self;
+        | Self::TooLarge(text)
+        | Self::Pending(text)) = &mut self;
         text.insert_str(0, prefix);
         self
     }
@@ -92,7 +96,7 @@ impl CallError {
             Self::Denied(denial) => denial.message(wording),
             Self::TimedOut(_) => raise(ToolLimit::Timeout),
             Self::TooLarge(_) => raise(ToolLimit::ResultSize),
-            Self::Invalid(_) | Self::Failed { .. } => self.to_string(),
+            Self::Invalid(_) | Self::Failed { .. } | Self::Pending(_) => self.to_string(),
         }
     }
 }
@@ -103,7 +107,8 @@ impl fmt::Display for CallError {
         | Self::Invalid(text)
         | Self::Failed { message: text, .. }
         | Self::TimedOut(text)
-        | Self::TooLarge(text)) = self;
+        | Self::TooLarge(text)
+        | Self::Pending(text)) = self;
         formatter.write_str(text)
     }
 }
@@ -121,7 +126,7 @@ impl From<Denial> for CallError {
 }
 
 /// A [`CallError`] as code sees it: worded, masked and bounded.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReportedError {
     /// A `PermissionError`.
     Denied(String),

@@ -30,7 +30,10 @@ mod toolbox;
 pub use call::{Context, ToolCall};
 pub use error::{CallError, ReportedError};
 pub use provider::{CallFuture, Declaration, Function, PreparedCall, Provider};
-pub use scheduler::{AcceptedCall, Answer, CallCounts, CallState, FinishedCall, Scheduler, charge_call, log_refusal};
+pub use scheduler::{
+    AcceptedCall, Answer, CallCounts, CallState, FinishedCall, PostponedCall, SavedAnswer, SavedCalls, Scheduler,
+    charge_call, log_refusal,
+};
 #[cfg(feature = "schema")]
 pub use schema::Schema;
 pub use secrets::Secrets;

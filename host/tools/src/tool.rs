@@ -135,17 +135,21 @@ pub struct ToolError {
     public: Option<String>,
     private: Option<String>,
     is_uncertain: bool,
+    is_pending: bool,
 }
 
 impl ToolError {
+    /// No failure: the result will come later. The run is suspended, and `Sandbox::resume` gives it the result.
+    pub const PENDING: Self = Self { public: None, private: None, is_uncertain: false, is_pending: true };
+
     /// An error whose message is meant for the code, and for the model that wrote it.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { public: Some(message.into()), private: None, is_uncertain: false }
+        Self { public: Some(message.into()), private: None, is_uncertain: false, is_pending: false }
     }
 
     /// An error of which code learns only that the tool failed. `detail` goes to the audit log.
     pub fn private(detail: impl fmt::Display) -> Self {
-        Self { public: None, private: Some(detail.to_string()), is_uncertain: false }
+        Self { public: None, private: Some(detail.to_string()), is_uncertain: false, is_pending: false }
     }
 
     /// Says that the effect may have happened all the same, so that a retried run reports the call and stops.
@@ -208,10 +212,13 @@ impl PreparedCall for HostCall {
                 )));
             }
             let result = handler(call, abandoned.clone()).await.ok_or_else(|| CallError::panicked(name))?;
-            result.map_err(|ToolError { public, private, is_uncertain }| CallError::Failed {
-                message: public.unwrap_or_else(|| format!("{name}() failed")),
-                source: private.map(Error::internal),
-                is_uncertain,
+            result.map_err(|ToolError { public, private, is_uncertain, is_pending }| match is_pending {
+                true => CallError::Pending(format!("{name}() will answer later")),
+                false => CallError::Failed {
+                    message: public.unwrap_or_else(|| format!("{name}() failed")),
+                    source: private.map(Error::internal),
+                    is_uncertain,
+                },
             })
         })
     }

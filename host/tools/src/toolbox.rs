@@ -137,6 +137,10 @@ impl Toolbox {
         })
     }
 
+    pub(crate) fn limits(&self, name: &str) -> ToolLimits {
+        self.functions.get(name).map(|function| function.limits.clone()).unwrap_or_default()
+    }
+
     /// Whether each call to it is put to the approver.
     pub fn needs_approval(&self, name: &str) -> bool {
         self.functions.get(name).is_some_and(|function| function.needs_approval)

@@ -3,7 +3,7 @@
 use fuelbox_core::{Error, Limit, Stop, text};
 use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Expression};
 use fuelbox_engine::sandbox_abi::{Host, Job};
-use fuelbox_engine::{GuestKind, HasBudget, PageChanges, Pages, Snapshot, WholeState};
+use fuelbox_engine::{HasBudget, PageChanges, Pages};
 
 use crate::connection::IpcError;
 use crate::imports::serve_import;
@@ -27,16 +27,12 @@ pub struct RemoteInstance<H> {
     lease: Lease,
     /// `None` between runs.
     host: Option<H>,
-    /// A session's state after its last run. It is fetched at once, so that it outlives the worker.
-    saved: Option<Snapshot>,
-    /// A runtime's last snapshot, to which its worker sends only the changes.
-    pages: Pages,
 }
 
 impl<H: Host + HasBudget> RemoteInstance<H> {
     /// The instance that the worker has ready.
     pub fn new(lease: Lease) -> Self {
-        Self { lease, host: None, saved: None, pages: Pages::default() }
+        Self { lease, host: None }
     }
 
     /// Has `host` serve the calls that follow.
@@ -62,9 +58,6 @@ impl<H: Host + HasBudget> RemoteInstance<H> {
             Job::Run(program) => (program.in_session, ToWorker::Run(fuel, program)),
         };
         let completion = self.complete(request).await?;
-        if in_session {
-            self.saved = Some(self.fetch_snapshot().await?);
-        }
         self.lease.condition = if in_session { Condition::HoldsSession } else { Condition::Finished };
         Ok(completion)
     }
@@ -90,31 +83,32 @@ impl<H: Host + HasBudget> RemoteInstance<H> {
         Ok(batch)
     }
 
-    /// The state that the session's last run left.
-    pub fn snapshot(&mut self) -> Result<Snapshot, Stop> {
-        self.saved.take().ok_or_else(|| Stop::fault("the worker has left no snapshot"))
-    }
-
-    /// Gives the guest the state of a snapshot. Only for a new instance.
-    pub async fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Stop> {
-        let watch = self.attached().budget().watch().clone();
-        let request = match snapshot {
-            Snapshot::Whole(state) => ToWorker::Restore(state.memory.clone()),
-            Snapshot::Pages(pages) => {
-                self.pages = pages.clone();
-                let PageChanges { length, numbers, bytes } = pages.to_changes();
-                ToWorker::RestorePages(length, numbers, bytes)
-            }
+    /// What has changed since the last snapshot, or since [`restore`](Self::restore). Only after a run of a session.
+    pub async fn snapshot(&mut self) -> Result<PageChanges, Stop> {
+        let FromWorker::ChangedPages(length, numbers, bytes) = self.request(ToWorker::Snapshot).await? else {
+            return Err(malformed());
         };
-        match watch.over(self.request(request)).await?? {
-            FromWorker::Restored => Ok(()),
-            _ => Err(malformed()),
+        let changes = PageChanges { length, numbers, bytes };
+        if !changes.is_sound(self.max_transfer()) {
+            return Err(malformed());
         }
+        self.lease.condition = Condition::HoldsSession;
+        Ok(changes)
     }
 
-    /// The session's state, if its worker has died since the last run or belongs to the parent of a `fork`.
-    pub fn take_orphaned_snapshot(&mut self) -> Option<Snapshot> {
-        self.saved.take_if(|_| !self.lease.connection().is_usable())
+    /// Gives the guest the state that `pages` describe. Only for a new instance.
+    pub async fn restore(&mut self, pages: &Pages) -> Result<(), Stop> {
+        let PageChanges { length, numbers, bytes } = pages.to_changes();
+        let FromWorker::Restored = self.request(ToWorker::Restore(length, numbers, bytes)).await? else {
+            return Err(malformed());
+        };
+        self.lease.condition = Condition::HoldsSession;
+        Ok(())
+    }
+
+    /// Whether its worker has died since the last run, or belongs to the parent of a `fork`.
+    pub fn is_orphaned(&mut self) -> bool {
+        !self.lease.connection().is_usable()
     }
 
     /// Keeps the worker from being used again.
@@ -130,21 +124,6 @@ impl<H: Host + HasBudget> RemoteInstance<H> {
     fn max_transfer(&mut self) -> usize {
         let memory_limit = self.attached().budget().limits().memory;
         self.lease.guest().max_transfer(memory_limit)
-    }
-
-    async fn fetch_snapshot(&mut self) -> Result<Snapshot, Stop> {
-        match (self.request(ToWorker::Snapshot).await?, self.lease.guest().kind) {
-            (FromWorker::Snapshot(memory), GuestKind::Interpreter) => Ok(Snapshot::Whole(WholeState { memory })),
-            (FromWorker::ChangedPages(length, numbers, bytes), GuestKind::Runtime) => {
-                let changes = PageChanges { length, numbers, bytes };
-                if !changes.is_sound(self.max_transfer()) {
-                    return Err(malformed());
-                }
-                self.pages.apply(&changes);
-                Ok(Snapshot::Pages(self.pages.clone()))
-            }
-            _ => Err(malformed()),
-        }
     }
 
     async fn complete(&mut self, request: ToWorker) -> Result<Completion, Stop> {

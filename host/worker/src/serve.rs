@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use fuelbox_core::{Error, Limit, Stop};
 use fuelbox_engine::sandbox_abi::{Instance, Job};
-use fuelbox_engine::{GuestInfo, GuestKind, PageChanges, Pages, Snapshot, Template, WholeState};
+use fuelbox_engine::{GuestInfo, GuestKind, PageChanges, Pages, Template};
 
 use crate::channel::ParentChannel;
 use crate::imports::RemoteHost;
@@ -88,7 +88,7 @@ impl Worker {
                 ToWorker::Evaluate(fuel, _) => (Some(*fuel), true),
                 ToWorker::Run(fuel, program) => (Some(*fuel), !program.in_session),
                 ToWorker::PrepareRows(fuel, ..) | ToWorker::EvaluateRows(fuel, _) => (Some(*fuel), false),
-                ToWorker::Snapshot | ToWorker::Restore(_) | ToWorker::RestorePages(..) => (None, false),
+                ToWorker::Snapshot | ToWorker::Restore(..) => (None, false),
             };
             self.parent.note_fuel(fuel);
             match drive(&self.parent, self.yield_interval, carry_out(&mut self.instance, request))? {
@@ -114,28 +114,18 @@ async fn carry_out(instance: &mut Instance<RemoteHost>, request: ToWorker) -> Re
             let batch = instance.evaluate_rows(fuel, &rows).await?;
             return Ok(FromWorker::Evaluated(instance.take_store_fuel().unwrap_or(0), batch));
         }
-        ToWorker::Snapshot => return snapshot(instance).await,
-        ToWorker::Restore(memory) => {
-            return instance.restore(&Snapshot::Whole(WholeState { memory })).await.map(|()| FromWorker::Restored);
+        ToWorker::Snapshot => {
+            let PageChanges { length, numbers, bytes } = instance.snapshot().await?;
+            return Ok(FromWorker::ChangedPages(length, numbers, bytes));
         }
-        ToWorker::RestorePages(length, numbers, bytes) => {
+        ToWorker::Restore(length, numbers, bytes) => {
             let mut pages = Pages::default();
             pages.apply(&PageChanges { length, numbers, bytes });
-            return instance.restore_pages(&pages).await.map(|()| FromWorker::Restored);
+            return instance.restore(&pages).await.map(|()| FromWorker::Restored);
         }
         ToWorker::DropInstance => unreachable!("it is not for the instance to carry out"),
     };
     Ok(FromWorker::Completed(instance.take_store_fuel().unwrap_or(0), completion))
-}
-
-async fn snapshot(instance: &mut Instance<RemoteHost>) -> Result<FromWorker, Stop> {
-    match instance.kind() {
-        GuestKind::Interpreter => Ok(FromWorker::Snapshot(std::mem::take(&mut instance.whole_state().await?.memory))),
-        GuestKind::Runtime => {
-            let PageChanges { length, numbers, bytes } = instance.page_changes().await?;
-            Ok(FromWorker::ChangedPages(length, numbers, bytes))
-        }
-    }
 }
 
 /// Imports block here, so `work` is pending only when the guest yields.

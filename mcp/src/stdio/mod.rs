@@ -39,7 +39,7 @@ type OpenRequests = watch::Sender<HashSet<RequestId>>;
 
 /// Returns once the input has ended, the output is lost or the server has closed, and every reply is written.
 pub async fn serve<T>(server: &Arc<Server>) -> Result<Ending<T>, Error> {
-    let only = server.sessions.open(&server.sandbox, SUBJECT.into())?;
+    let only = server.sessions.open_only(&server.sandbox, SUBJECT.into()).await?;
     let output = Output::start(Arc::clone(&only)).map_err(Error::Output)?;
     let ((sender, messages), (reading, input_ended)) = (mpsc::channel(BACKLOG), oneshot::channel::<Infallible>());
     let open = OpenRequests::default();

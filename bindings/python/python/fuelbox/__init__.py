@@ -20,22 +20,25 @@ from ._errors import (
     InternalError,
     LimitError,
     PolicyError,
+    PortabilityWarning,
     RunError,
+    SuspendedError,
     ToolError,
 )
 from ._executable import executable
 from ._native import Cancellation
-from ._outcome import Change, Changes, Denial, Display, Effect, Limit, Outcome, Problem, Usage
+from ._outcome import Change, Changes, Denial, Display, Effect, Limit, Outcome, Problem, Usage, Waiting
 from ._policy import Exposure, Mount
 from ._running import Key
 from ._sandbox import Sandbox
 from ._session import Calls, Session
-from ._tools import Question, Tool, ToolCall
+from ._tools import PENDING, Pending, Question, Tool, ToolCall
 from ._values import Opaque, Record
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "PENDING",
     "Applied",
     "BlockedError",
     "Calls",
@@ -63,8 +66,10 @@ __all__ = [
     "Mount",
     "Opaque",
     "Outcome",
+    "Pending",
     "Phases",
     "PolicyError",
+    "PortabilityWarning",
     "Problem",
     "Profile",
     "Question",
@@ -73,10 +78,12 @@ __all__ = [
     "Sandbox",
     "Session",
     "StackFuel",
+    "SuspendedError",
     "Tool",
     "ToolCall",
     "ToolError",
     "Usage",
+    "Waiting",
     "executable",
     "fuel_version",
 ]

@@ -73,12 +73,21 @@ class CancelledError(RunError):
     """A `Cancellation` stopped the run."""
 
 
+class SuspendedError(RunError):
+    """The run waits for an answer, and has no result yet."""
+
+
+class PortabilityWarning(UserWarning):
+    """A saved session holds something that another release of fuelbox will not be able to load."""
+
+
 BY_STATUS: dict[str, type[RunError]] = {
     "error": CodeError,
     "blocked": BlockedError,
     "limit": LimitError,
     "conflict": ConflictError,
     "cancelled": CancelledError,
+    "suspended": SuspendedError,
 }
 
 

@@ -15,7 +15,7 @@ from . import _native
 from ._errors import InputError, ToolError
 from ._native import Event
 from ._threads import Threads, log
-from ._tools import Question, ToolCall
+from ._tools import PENDING, Question, ToolCall
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -57,6 +57,8 @@ def _audit(event: Event) -> None:
 
 def _call(event: Event, run: Run) -> None:
     def succeed(result: object) -> None:
+        if result is PENDING:
+            return event.postpone()
         try:
             event.succeed(result, run.callbacks.max_bytes)
         except Exception as error:
@@ -69,9 +71,11 @@ def _call(event: Event, run: Run) -> None:
 
 def _ask(event: Event, run: Run) -> None:
     def succeed(answer: object) -> None:
+        if answer is PENDING:
+            return event.postpone()
         # The string "no" is true as well.
         if not isinstance(answer, bool):
-            raise TypeError(f"an approver must return True or False, not {type(answer).__name__}")
+            raise TypeError(f"an approver must return True or False, or fuelbox.PENDING, not {type(answer).__name__}")
         event.succeed(answer, 8)
 
     assert run.approver is not None

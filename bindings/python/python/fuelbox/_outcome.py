@@ -96,7 +96,7 @@ class Effect:
     arguments: dict[str, Any] | None
     """`None` if they hold a value that this Python cannot make."""
     idempotency_key: str
-    status: Literal["completed", "reused", "failed", "unknown"]
+    status: Literal["completed", "reused", "failed", "unknown", "pending"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,11 +108,31 @@ class Display:
     """What a file of that type would hold. Text is in UTF-8."""
 
 
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """What a suspended run waits for. As a string it is whole, and safe to show."""
+
+    kind: Literal["approval", "result"]
+    """An approval is answered with `True` or `False`, and a tool's call with its result or a `ToolError`."""
+    name: str
+    """The command or tool."""
+    arguments: dict[str, Any] | None
+    """`None` if they hold a value that this Python cannot make."""
+    protected: str | None
+    """For an approval: the rule that protects the path, if that is a reason for asking."""
+    idempotency_key: str | None
+    """For a result: what the tool was given as `ToolCall.idempotency_key`."""
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
 @dataclass(slots=True, repr=False)
 class Outcome:
     """What came of a run or a command, whether it succeeded or not."""
 
-    status: Literal["ok", "error", "blocked", "limit", "conflict", "cancelled"]
+    status: Literal["ok", "error", "blocked", "limit", "conflict", "cancelled", "suspended"]
     _value: Any
     value_error: str | None
     """Why a successful run has no value: it is cyclic, too deep or too large."""
@@ -128,6 +148,11 @@ class Outcome:
     """Whether this is the recorded outcome of an earlier run under the same key."""
     displays: list[Display] = field(default_factory=list)
     """What a program showed in the CPython runtime."""
+    suspended: bytes | None = None
+    """If an approver or a tool has returned `PENDING`: what to give `resume`."""
+    waiting: Waiting | None = None
+    """What a suspended run waits for."""
+    _must_succeed: bool = field(default=False, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -136,7 +161,12 @@ class Outcome:
 
     @property
     def value(self) -> Any:
-        """The value of the last expression, or the result of a command. Raises `Error` if there is a `value_error`."""
+        """The value of the last expression, or the result of a command. Raises `Error` if there is a `value_error`.
+
+        A suspended run is no failure, so `check` lets it pass. It raises `SuspendedError` here instead.
+        """
+        if self._must_succeed:
+            self.check()
         if self.value_error is not None:
             raise Error(self.value_error)
         return self._value
@@ -185,7 +215,8 @@ def _read_problem(fields: tuple[Any, ...]) -> Problem:
 
 
 def read_outcome(fields: tuple[Any, ...]) -> Outcome:
-    status, value, value_error, shown, stdout, stderr, error, usage, changes, effects, replayed, displays = fields
+    status, value, value_error, shown, stdout, stderr, error, usage, changes, effects, replayed, rest = fields
+    displays, suspension = rest
     return Outcome(
         status,
         value,
@@ -199,6 +230,8 @@ def read_outcome(fields: tuple[Any, ...]) -> Outcome:
         effects and [Effect(*effect) for effect in effects],
         replayed,
         displays and [Display(*shown) for shown in displays],
+        suspension and suspension[0],
+        suspension and Waiting(*suspension[1]),
     )
 
 
@@ -206,4 +239,4 @@ def read_rows(fields: tuple[Any, ...]) -> Outcome:
     status, values, failures, error, usage = fields
     for index, kind, message in failures:
         values[index] = Problem(kind, message)
-    return read_outcome((status, values, None, None, b"", b"", error, usage, None, [], False, []))
+    return read_outcome((status, values, None, None, b"", b"", error, usage, None, [], False, ([], None)))

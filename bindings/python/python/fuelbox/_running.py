@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _events
-from ._errors import InputError
+from ._errors import InputError, ToolError
 from ._native import Cancellation, Job
 from ._outcome import read_outcome
-from ._tools import Approver, Tool
+from ._tools import PENDING, Approver, Tool
 
 if TYPE_CHECKING:
     import asyncio
@@ -64,6 +64,7 @@ class Run:
     stdin: bytes | None = None
     argv: list[str] | None = None
     file_name: str | None = None
+    resumption: tuple[bytes, Any, str | None] | None = None
     token = 0
     asks = False
     streams = False
@@ -97,6 +98,13 @@ class Run:
         self.asks, self.context = self.approver is not None, context
         if self.asks or self.callbacks.tools:
             self.token, self.variables = next(_tokens), contextvars.copy_context()
+        return self
+
+    def resuming(self, suspended: bytes, answer: Any) -> Run:
+        if answer is PENDING:
+            raise InputError("a run is resumed with its answer; until there is one, keep its bytes")
+        data = as_bytes(suspended, "a suspended run")
+        self.resumption = (data, None, str(answer)) if isinstance(answer, ToolError) else (data, answer, None)
         return self
 
     def with_console(
@@ -244,6 +252,13 @@ def _postponed_cancellation() -> Callable[[], None]:
         return cancel_again
     # Before 3.11, nothing tells a timeout that has been left from a cancellation that still stands.
     return lambda: None
+
+
+def as_bytes(data: bytes, subject: str) -> bytes:
+    """A database may give a `memoryview`."""
+    if not isinstance(data, (bytes, bytearray, memoryview)):
+        raise TypeError(f"{subject} must be bytes, not {type(data).__name__}")
+    return bytes(data)
 
 
 def _valid_text(text: str, subject: str) -> str:

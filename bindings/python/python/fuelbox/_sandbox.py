@@ -13,10 +13,10 @@ from ._changes import ChangeSet
 from ._cost import Cost, Profile, read_cost, read_profile
 from ._executable import executable
 from ._native import Cancellation
-from ._outcome import Outcome, read_outcome, read_rows
+from ._outcome import Outcome, Waiting, read_outcome, read_rows
 from ._policy import Exposure, Folders, Mount, StrPath
 from ._rows import table
-from ._running import AuditSink, Callbacks, Key, Run, complete
+from ._running import AuditSink, Callbacks, Key, Run, as_bytes, complete
 from ._session import Calls, Programs, Session, checked
 from ._tools import Approver, Tool
 
@@ -229,6 +229,23 @@ class Sandbox(Programs):
     def session(self) -> Session:
         """Starts a session, whose variables last from one run to the next."""
         return Session(self._native.session(), self._callbacks)
+
+    def load(self, saved: bytes) -> Session:
+        """The session that `Session.dump` saved, in any process and with any later release.
+
+        The bytes are not trusted, and this sandbox's policy applies. Bytes that cannot be used raise `InputError`.
+        """
+        run, data = Run(self._callbacks, "", None).with_tools(None, None), as_bytes(saved, "a saved session")
+        return Session(run.complete(self._native.load(run, data)), self._callbacks)
+
+    async def load_async(self, saved: bytes) -> Session:
+        """`load`, without blocking the event loop."""
+        run, data = Run(self._callbacks, "", None).with_tools(None, None), as_bytes(saved, "a saved session")
+        return Session(await run.complete_async(lambda _: self._native.load(run, data)), self._callbacks)
+
+    def waiting(self, suspended: bytes) -> Waiting:
+        """What a suspended run waits or waited for. Bytes that have been edited raise `InputError`."""
+        return Waiting(*self._native.waiting(as_bytes(suspended, "a suspended run")))
 
     def calls(self) -> Calls:
         """Starts a stream of commands that share one budget."""

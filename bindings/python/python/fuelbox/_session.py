@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
 from . import _native
-from ._errors import InputError
+from ._errors import InputError, PortabilityWarning
 from ._native import Cancellation
 from ._outcome import Outcome, Usage, read_outcome
-from ._running import Callbacks, Key, OutputSink, Run
+from ._running import Callbacks, Key, OutputSink, Run, complete
 from ._tools import Approver
 
 
 def checked(outcome: Outcome, check: bool) -> Outcome:
+    if check and outcome.suspended is not None:
+        outcome._must_succeed = True
+        return outcome
     return outcome.check() if check else outcome
 
 
@@ -76,7 +80,7 @@ class Programs(Commands):
             argv: All of `sys.argv`.
             file_name: The program's name in tracebacks.
             on_output: Called on this thread with `"stdout"` or `"stderr"` and text, as it is printed.
-            key: Makes the run safe to retry. The runs of a session take none.
+            key: Makes the run safe to retry.
             approver: Is asked in place of the sandbox's.
             context: Anything, for this run's tools to find in `ToolCall.context`.
             cancellation: Lets another thread stop the run.
@@ -110,6 +114,47 @@ class Programs(Commands):
         run.with_tools(approver, context).with_console(stdin, argv, file_name, on_output)
         return checked(read_outcome(await run.complete_async(self._native.run)), check)
 
+    def resume(
+        self,
+        suspended: bytes,
+        answer: Any,
+        *,
+        on_output: OutputSink | None = None,
+        approver: Approver | None = None,
+        context: Any = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+    ) -> Outcome:
+        """Goes on with a run or a command whose approver or tool returned `PENDING`, from that very call.
+
+        However often the same bytes are resumed, each effect happens once. It needs the state folder that the run was
+        suspended with. A session that resumes a run becomes the session which that run belongs to, so it must be new,
+        or have done nothing since it suspended the run.
+
+        Args:
+            suspended: `Outcome.suspended`.
+            answer: `True` or `False` for an approval. For a tool, its result or a `ToolError`.
+        """
+        run = Run(self._callbacks, "", None, None, cancellation).resuming(suspended, answer)
+        run.with_tools(approver, context).with_console(None, None, None, on_output)
+        return checked(read_outcome(run.complete(self._native.run(run))), check)
+
+    async def resume_async(
+        self,
+        suspended: bytes,
+        answer: Any,
+        *,
+        on_output: OutputSink | None = None,
+        approver: Approver | None = None,
+        context: Any = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+    ) -> Outcome:
+        """`resume`, without blocking the event loop."""
+        run = Run(self._callbacks, "", None, None, cancellation).resuming(suspended, answer)
+        run.with_tools(approver, context).with_console(None, None, None, on_output)
+        return checked(read_outcome(await run.complete_async(self._native.run)), check)
+
 
 class Calls(Commands):
     """A stream of commands that together have the limits of one run. `Sandbox.calls` starts one."""
@@ -131,11 +176,46 @@ class Session(Programs):
 
     def __init__(self, native: _native.Session, callbacks: Callbacks) -> None:
         self._native, self._callbacks = native, callbacks
+        self.unportable: list[str] = []
+        """The variables that only this release will load whole from the last `dump`, each with what it holds."""
 
     @property
     def usage(self) -> Usage:
         """What the finished runs have used. Its memory is the peak."""
         return Usage(*self._native.usage())
+
+    @property
+    def change_set(self) -> str | None:
+        """The ID of the change set that its runs add to."""
+        change_set: str | None = self._native.change_set()
+        return change_set
+
+    def dump(self) -> bytes:
+        """The session as bytes, for `Sandbox.load`: its variables, `/tmp`, pending change set and spent budget.
+
+        A `PortabilityWarning` names what only this release of fuelbox will be able to load.
+        """
+        return self._note_dump(*complete(self._native.dump()))
+
+    async def dump_async(self) -> bytes:
+        """`dump`, without blocking the event loop."""
+        return self._note_dump(*await Run(self._callbacks, "", None).complete_async(lambda _: self._native.dump()))
+
+    def _note_dump(self, data: bytes, unportable: list[str]) -> bytes:
+        if unportable and unportable != self.unportable:
+            message = f"the session is saved, but another release of fuelbox would not get: {', '.join(unportable)}"
+            warnings.warn(message, PortabilityWarning, stacklevel=3)
+        self.unportable = unportable
+        return data
+
+    def fork(self) -> Session:
+        """A second session with this one's state. From now on each has its own variables, files, keys and entropy."""
+        return Session(complete(self._native.fork()), self._callbacks)
+
+    async def fork_async(self) -> Session:
+        """`fork`, without blocking the event loop."""
+        native = await Run(self._callbacks, "", None).complete_async(lambda _: self._native.fork())
+        return Session(native, self._callbacks)
 
     def reset(self) -> None:
         """Forgets the variables and imports. The files, and what has been used of the budget, stay."""
@@ -158,7 +238,7 @@ class Session(Programs):
         self.close()
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("a session cannot be pickled; pickle its sandbox, and start another there")
+        raise TypeError("a session cannot be pickled; give what its dump() returns to Sandbox.load()")
 
 
 class _Closed:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import functools
 import inspect
 import json
+import operator
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from inspect import Parameter
-from typing import Any, TypeAlias
+from types import UnionType
+from typing import Any, Final, NoReturn, TypeAlias, Union, get_args, get_origin
 
 from . import _native
 from ._errors import InputError, ToolError
@@ -47,7 +49,22 @@ class Question:
         return self._text
 
 
-Approver: TypeAlias = Callable[[Question], bool | Awaitable[bool]]
+class Pending(Enum):
+    """The type of `PENDING`."""
+
+    PENDING = "pending"
+
+    def __repr__(self) -> str:
+        return "fuelbox.PENDING"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("fuelbox.PENDING is neither yes nor no")
+
+
+PENDING: Final = Pending.PENDING
+"""For an approver or a tool to return, if its answer will come later. The run is suspended until `resume` gives it."""
+
+Approver: TypeAlias = Callable[[Question], bool | Pending | Awaitable[bool | Pending]]
 
 
 class Tool:
@@ -176,6 +193,12 @@ def _parameter_shape(parameter: Parameter, annotation: Any) -> Shape:
 def _result_schema(inner: Any) -> dict[str, Any]:
     """Only the stub shows it, so an annotation that has none is no error."""
     try:
-        return shape_of(hints_of(inner).get("return", Any)).schema
+        hint = hints_of(inner).get("return", Any)
+        # Code never sees `PENDING`.
+        kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+        results = [kind for kind in kinds if kind is not Pending]
+        if len(results) < len(kinds):
+            hint = functools.reduce(operator.or_, results) if results else Any
+        return shape_of(hint).schema
     except Unsupported:
         return {}

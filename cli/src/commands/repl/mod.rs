@@ -16,6 +16,7 @@ use crate::exit::Exit;
 use crate::input::{self, Lines, Variables};
 use crate::interrupt::is_terminating;
 use crate::options::Options;
+use crate::saving::{KeptSession, SessionFlag};
 use crate::{report, terminal};
 use statement::PendingStatement;
 
@@ -24,16 +25,23 @@ const EXIT_CALLS: [&str; 6] = ["exit()", "quit()", "exit(0)", "quit(0)", "sys.ex
 #[derive(Args)]
 pub struct Repl {
     #[command(flatten)]
+    session: SessionFlag,
+    #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
     pub options: Options,
 }
 
-pub fn repl(Repl { variables, options }: Repl) -> Result<Exit> {
+pub fn repl(Repl { session, variables, options }: Repl) -> Result<Exit> {
     let sandbox = options.sandbox()?;
     let limits = &sandbox.policy().limits;
-    let mut repl =
-        ReplState { session: sandbox.session(), variables: input::variables(&variables, limits)?, json: options.json };
+    let (kept, variables) = (session.open(&sandbox)?, input::variables(&variables, limits)?);
+    let mut repl = ReplState { session: sandbox.session(), kept, variables, json: options.json, failure_to_save: None };
+    let exit = read_and_run(&mut repl, limits)?;
+    Ok(repl.failure_to_save.unwrap_or(exit))
+}
+
+fn read_and_run(repl: &mut ReplState, limits: &Limits) -> Result<Exit> {
     let mut reader = Reader::new(limits)?;
     let mut statement = PendingStatement::default();
     loop {
@@ -60,9 +68,12 @@ pub fn repl(Repl { variables, options }: Repl) -> Result<Exit> {
 
 struct ReplState {
     session: Session,
+    /// In its place, with `--session`.
+    kept: Option<KeptSession>,
     /// Passed to each run until one has kept them.
     variables: Vec<(String, Value)>,
     json: bool,
+    failure_to_save: Option<Exit>,
 }
 
 impl ReplState {
@@ -76,9 +87,9 @@ impl ReplState {
         }
         let request = code::request(source, self.variables.clone()).file_name("<stdin>").arguments([""]);
         terminal::check_writable()?;
-        let outcome = execute(ExitScope::Series, |cancellation| {
-            self.session.run(code::attach(request, self.json, cancellation))
-        })?;
+        let session = self.kept.as_mut().map_or(&mut self.session, |kept| &mut kept.session);
+        let outcome =
+            execute(ExitScope::Series, |cancellation| session.run(code::attach(request, self.json, cancellation)))?;
         if !matches!(outcome.status, Status::Limit | Status::Cancelled) {
             self.variables.clear();
         }
@@ -88,6 +99,9 @@ impl ReplState {
         if let Some(repr) = outcome.repr.as_ref().filter(|_| !self.json && outcome.value != Some(Value::None)) {
             terminal::output_line(repr);
         }
+        // After each statement, so that a kill loses none. The session goes on in memory if that fails.
+        self.failure_to_save =
+            self.kept.as_mut().and_then(|kept| kept.save().err()).map(|error| report::error(&error, false));
         let exit = report::outcome(&outcome, self.json)?;
         if is_terminating() {
             return Ok(Some(Exit::Cancelled));

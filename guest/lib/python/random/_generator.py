@@ -60,6 +60,8 @@ class Random(_random.Random, Distributions):
     __module__ = "random"
     VERSION = 3
     _below = _below_from_bits
+    # Whether code chose its state. If not, a fork of the session gets another.
+    _is_seeded = False
 
     def __init__(self, x: object = None) -> None:
         self.gauss_next = None
@@ -75,7 +77,7 @@ class Random(_random.Random, Distributions):
 
     def seed(self, a: object = None, version: int = 2) -> None:
         super().seed(_seed_number(a, version))
-        self.gauss_next = None
+        self.gauss_next, self._is_seeded = None, a is not None
 
     def getstate(self) -> Any:
         return self.VERSION, super().getstate(), self.gauss_next
@@ -85,6 +87,7 @@ class Random(_random.Random, Distributions):
             raise ValueError(f"state with version {state[0]} passed to Random.setstate() of version {self.VERSION}")
         _, words, self.gauss_next = state
         super().setstate(words)
+        self._is_seeded = True
 
     def __getstate__(self) -> Any:
         return self.getstate()

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use fuelbox_compile::bytecode::CodeKind;
 
+use super::cell::CellObject;
 use crate::prelude::*;
 use crate::vm::{Code, Template};
 
@@ -32,6 +33,14 @@ impl Function {
     /// A function that runs a module, or the code of `exec` or `eval`.
     pub fn top_level(code: Ref<Code>, globals: Ref<Dict>) -> Value {
         Self::from_template(Template::of(code), globals, Box::default()).into()
+    }
+
+    /// `cells` are for the code's free variables, in their order.
+    pub fn with_closure(code: Ref<Code>, globals: Ref<Dict>, cells: &[Value]) -> PyResult {
+        if cells.len() != code.free_count() || cells.iter().any(|cell| cell.exact::<CellObject>().is_none()) {
+            bail!(TypeError, "{} needs a closure of {} cells", code.name, code.free_count());
+        }
+        Ok(Self::from_template(Template::of(code), globals, cells.into()).into())
     }
 
     pub(crate) fn from_template(template: Rc<Template>, globals: Ref<Dict>, cells: Box<[Value]>) -> Ref<Self> {

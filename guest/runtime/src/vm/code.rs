@@ -125,7 +125,16 @@ impl Code {
 
     /// Whether it can run without cells from enclosing code.
     pub fn is_self_contained(&self) -> bool {
-        self.variables.iter().all(|variable| variable.storage != Storage::Free)
+        self.free_count() == 0
+    }
+
+    pub(crate) fn free_count(&self) -> usize {
+        self.variables.iter().filter(|variable| variable.storage == Storage::Free).count()
+    }
+
+    /// The code of the functions and classes that it defines.
+    pub fn children(&self) -> impl Iterator<Item = &Ref<Code>> {
+        self.templates.iter().map(|template| template.code())
     }
 
     pub(super) fn region(&self, index: usize) -> Option<&Region> {

@@ -22,6 +22,10 @@ impl Source {
         Rc::new(Self { file_name, text, line_starts: OnceCell::new() })
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The line that a byte is on, from 1, and where that line starts.
     fn locate(&self, offset: usize) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| {

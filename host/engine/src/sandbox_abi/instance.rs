@@ -11,9 +11,7 @@ use super::host::Host;
 use super::linker::{BoxedHost, Data, SandboxAbi};
 use super::wit::runs::{Batch, Completion, Expression, Program};
 use crate::error::to_stop;
-use crate::kind::GuestKind;
-use crate::pages::{PageChanges, PageHashes, Pages};
-use crate::snapshot::{Snapshot, WholeState};
+use crate::pages::{InitialState, PageChanges, PageHashes, Pages};
 use crate::template::Template;
 
 /// Enough to instantiate, or to take or restore a snapshot. It is not charged to any run.
@@ -36,10 +34,8 @@ pub struct Instance<H> {
     exports: Option<component::Instance>,
     /// Whether the store's fuel is a run's.
     is_metered: bool,
-    /// A runtime's state when it was last looked at. `None` outside a session.
-    hashes: Option<PageHashes>,
-    /// A runtime's last snapshot.
-    pages: Pages,
+    /// Its state at the last snapshot.
+    hashes: PageHashes,
     /// Declared after the store, so that its slot is given up after the store has left the pool.
     template: Template<SandboxAbi>,
     host: PhantomData<H>,
@@ -49,8 +45,7 @@ impl<H: Host> Instance<H> {
     /// Nothing is instantiated yet.
     pub fn new(template: Template<SandboxAbi>) -> Self {
         let store = Data::new_store(template.linked.component.engine(), template.linked.info.fixed_memory);
-        let pages = Pages::default();
-        Self { store, exports: None, is_metered: false, hashes: None, pages, template, host: PhantomData }
+        Self { store, exports: None, is_metered: false, hashes: PageHashes::default(), template, host: PhantomData }
     }
 
     /// Drops this instance, and makes a fresh one in its place in the pool.
@@ -93,8 +88,9 @@ impl<H: Host> Instance<H> {
         let result = match job {
             Job::Evaluate(expression) => self.call(fuel, self.abi().evaluate, (expression,)).await,
             Job::Run(program) => {
-                if program.in_session && self.kind() == GuestKind::Runtime && self.hashes.is_none() {
-                    self.hashes = Some(Box::pin(self.initial_hashes()).await.map_err(to_stop)?);
+                if program.in_session && self.template.linked.initial_state.get().is_none() {
+                    let state = Box::pin(self.state()).await.map_err(to_stop)?;
+                    _ = self.template.linked.initial_state.set(InitialState::new(state.as_le_slice(&self.store)));
                 }
                 self.call(fuel, self.abi().run, (program,)).await
             }
@@ -117,60 +113,20 @@ impl<H: Host> Instance<H> {
         self.call(fuel, self.abi().evaluate_rows, (rows,)).await.map_err(to_stop)
     }
 
-    /// Copies the guest's state. Only between the runs of a session.
-    pub async fn snapshot(&mut self) -> Result<Snapshot, Stop> {
-        if self.kind() == GuestKind::Interpreter {
-            return self.whole_state().await.map(Snapshot::Whole);
-        }
-        let changes = self.page_changes().await?;
-        self.pages.apply(&changes);
-        Ok(Snapshot::Pages(self.pages.clone()))
-    }
-
-    /// An interpreter's snapshot.
-    pub async fn whole_state(&mut self) -> Result<WholeState, Stop> {
+    /// What has changed since the last snapshot, or since [`restore`](Self::restore). Only after a run of a session.
+    pub async fn snapshot(&mut self) -> Result<PageChanges, Stop> {
         let state = self.state().await.map_err(to_stop)?;
-        Ok(WholeState::copy(state.as_le_slice(&self.store)))
+        let initial = self.template.linked.initial_state.get().ok_or_else(|| Stop::fault("no session has run"))?;
+        Ok(self.hashes.update(state.as_le_slice(&self.store), initial))
     }
 
-    /// What has changed in a runtime since this was last asked, for a caller that keeps the [`Pages`] itself.
-    pub async fn page_changes(&mut self) -> Result<PageChanges, Stop> {
-        let state = self.state().await.map_err(to_stop)?;
-        Ok(self.hashes.get_or_insert_default().update(state.as_le_slice(&self.store)))
-    }
-
-    /// Gives the guest the state of a snapshot. Only for a new instance.
-    pub async fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Stop> {
-        match snapshot {
-            Snapshot::Whole(state) => self.set_state(&state.memory).await.map_err(to_stop),
-            Snapshot::Pages(pages) => {
-                self.pages = pages.clone();
-                self.restore_pages(pages).await
-            }
-        }
-    }
-
-    /// As [`restore`](Self::restore), for a caller that keeps the [`Pages`] itself.
-    pub async fn restore_pages(&mut self, pages: &Pages) -> Result<(), Stop> {
-        let initial = self.state().await.map_err(to_stop)?;
-        let state = pages.over(initial.as_le_slice(&self.store));
-        self.hashes = Some(PageHashes::of(&state));
+    /// Gives the guest the state that `pages` describe. Only for a new instance.
+    pub async fn restore(&mut self, pages: &Pages) -> Result<(), Stop> {
+        let fresh = self.state().await.map_err(to_stop)?;
+        let fresh = fresh.as_le_slice(&self.store);
+        let state = pages.over(fresh, self.template.linked.initial_state.get_or_init(|| InitialState::new(fresh)));
+        self.hashes = PageHashes::of(&state);
         self.set_state(&state).await.map_err(to_stop)
-    }
-
-    /// What its guest is like.
-    pub fn kind(&self) -> GuestKind {
-        self.template.linked.info.kind
-    }
-
-    /// Only for a new instance.
-    async fn initial_hashes(&mut self) -> wasmtime::Result<PageHashes> {
-        if let Some(hashes) = self.template.linked.initial_pages.get() {
-            return Ok(hashes.clone());
-        }
-        let hashes = PageHashes::of(self.state().await?.as_le_slice(&self.store));
-        _ = self.template.linked.initial_pages.set(hashes.clone());
-        Ok(hashes)
     }
 
     /// Where the state lies in the guest's memory.

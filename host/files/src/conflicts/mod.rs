@@ -3,6 +3,6 @@
 mod seen;
 mod tracker;
 
-pub use self::seen::SeenFiles;
+pub use self::seen::{Observations, SeenFiles};
 pub(crate) use self::seen::{SessionObservations, Version};
 pub(crate) use self::tracker::Conflicts;

@@ -6,12 +6,15 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use serde::{Deserialize, Serialize};
+
 use crate::disk::{self, Status};
 use crate::mounts::Mounted;
 use crate::rules::names::fold;
 
-/// Tells one version of a file from any other, in little room.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Tells one version of a file from any other, in little room. On another machine it matches nothing, which errs
+/// towards a conflict.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Version(u64);
 
 impl Version {
@@ -38,15 +41,16 @@ pub(crate) struct SessionObservations {
     pub shared: Option<SeenFiles>,
 }
 
-#[derive(Default)]
-struct Observations {
+/// What has been seen of the host's files.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Observations {
     /// The files that it read or wrote, or tried to read in vain.
     files: BTreeMap<String, Observation>,
     /// The files that each folder had when it was last listed.
     listings: BTreeMap<String, BTreeSet<Version>>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Observation {
     /// `None` if nothing was there.
     pub version: Option<Version>,
@@ -71,6 +75,20 @@ impl fmt::Debug for SeenFiles {
 }
 
 impl SessionObservations {
+    pub fn own(&self) -> Observations {
+        self.own.lock().clone()
+    }
+
+    pub fn set_own(&mut self, observations: Observations) {
+        self.own = SeenFiles(Arc::new(Mutex::new(observations)));
+    }
+
+    pub fn fork(&self) -> Self {
+        let mut fork = self.clone();
+        fork.set_own(self.own());
+        fork
+    }
+
     fn all(&self) -> impl Iterator<Item = MutexGuard<'_, Observations>> {
         [&self.own].into_iter().chain(&self.shared).map(SeenFiles::lock)
     }

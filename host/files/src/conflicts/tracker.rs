@@ -36,6 +36,8 @@ pub(crate) struct Conflicts {
     overwritten: BTreeSet<String>,
     /// The host files whose bytes it destroys, and whether each holds an edit that the session has not seen.
     destroyed: BTreeMap<String, bool>,
+    /// The files that changed while the run was suspended, and that it has not read since.
+    pub outdated: BTreeSet<String>,
     /// The reads that count as seen only if the run succeeds. `None` if each counts at once.
     deferred: Option<Vec<(String, Observation)>>,
 }
@@ -52,6 +54,7 @@ impl Conflicts {
             listed: BTreeMap::new(),
             overwritten: BTreeSet::new(),
             destroyed: BTreeMap::new(),
+            outdated: BTreeSet::new(),
             deferred: None,
         }
     }
@@ -71,6 +74,14 @@ impl Conflicts {
 
     pub fn found_at(&self, path: &str) -> Option<Status> {
         self.found.get(path).copied().flatten()
+    }
+
+    pub fn lookups(&self) -> impl Iterator<Item = (&String, &Option<Status>)> {
+        self.found.iter()
+    }
+
+    pub fn listings(&self) -> &BTreeMap<String, BTreeSet<String>> {
+        &self.listed
     }
 
     pub fn note_lookup(&mut self, mount: &Mounted, path: &str, found: Option<Status>) {
@@ -124,6 +135,7 @@ impl Conflicts {
             return Ok(());
         }
         charge_for(meter, path)?;
+        self.outdated.remove(path);
         let digest = is_young_and_small(&status).then(|| mount.root.digest(mount.relative(path))).transpose()?;
         if self.remembers {
             let version = Some(Version::of(&status));
@@ -188,7 +200,9 @@ impl Conflicts {
     /// Notes that the run is about to destroy what the host's file holds. If the session has seen another version of
     /// it, the commit will be a conflict.
     pub fn note_destroyed(&mut self, path: &str) {
-        if !self.destroyed.contains_key(path) && self.is_remembered(path) {
+        if self.outdated.contains(path) {
+            self.destroyed.insert(path.into(), true);
+        } else if !self.destroyed.contains_key(path) && self.is_remembered(path) {
             self.destroyed.insert(path.into(), self.is_unseen(path));
         }
     }

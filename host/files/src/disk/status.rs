@@ -3,12 +3,14 @@
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use cap_std::fs::{FileType, Metadata};
+use serde::{Deserialize, Serialize};
 
 /// A device and a file number on it.
 pub(crate) type Identity = (u64, u64);
 
 /// What an entry of a folder is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum EntryKind {
     /// A regular file.
     File,

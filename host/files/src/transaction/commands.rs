@@ -81,7 +81,7 @@ impl Transaction {
         self.remove_file(meter, path)
     }
 
-    fn create_folders(&mut self, meter: &mut dyn Meter, folder: &str) -> Result<(), Failure> {
+    pub(super) fn create_folders(&mut self, meter: &mut dyn Meter, folder: &str) -> Result<(), Failure> {
         for end in folder.match_indices('/').skip(1).map(|(end, _)| end).chain([folder.len()]).filter(|&end| end > 0) {
             if self.look_up(meter, &folder[..end])?.kind().is_none() {
                 match self.create_directory(meter, &folder[..end], FOLDER_MODE) {

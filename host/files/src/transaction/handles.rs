@@ -49,6 +49,7 @@ impl Transaction {
             None if !options.create => {
                 if !self.overlay.entries.contains_key(&target.path) {
                     self.conflicts.note_absence(&target.path);
+                    self.note_dependency(&target);
                 }
                 return Err(Failure::Errno(ENOENT));
             }
@@ -64,6 +65,7 @@ impl Transaction {
         }
         if options.read && !options.truncate {
             self.access.check_read(meter, &self.overlay, &target)?;
+            self.note_dependency(&target);
         }
         let kind = match (changes, options.read) {
             (false, _) => "read",

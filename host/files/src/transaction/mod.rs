@@ -7,15 +7,21 @@
 mod approvals;
 mod attributes;
 mod commands;
+mod dependencies;
 mod finish;
 mod handles;
 mod listing;
 mod parts;
 mod rename;
+mod saved_changes;
+mod saved_scratch;
 mod tree;
 mod walk;
 
 pub use self::commands::Written;
+pub use self::dependencies::Dependencies;
 pub use self::finish::CommitError;
 pub use self::parts::{SessionFiles, Transaction};
+pub use self::saved_changes::SavedChanges;
+pub use self::saved_scratch::SavedScratch;
 pub use self::tree::Metadata;

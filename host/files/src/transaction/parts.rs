@@ -7,8 +7,8 @@ use fuelbox_core::Denial;
 use fuelbox_core::audit::RunLog;
 
 use crate::access::{Access, AccessSet, Forbidden, Omitted};
-use crate::conflicts::{Conflicts, SeenFiles, SessionObservations};
-use crate::disk::{self, Identity};
+use crate::conflicts::{Conflicts, Observations, SeenFiles, SessionObservations};
+use crate::disk::{self, Identity, Status};
 use crate::failure::Failure;
 use crate::files::Files;
 use crate::mounts::Mounts;
@@ -20,11 +20,11 @@ use fuelbox_core::budget::Meter;
 #[derive(Clone, Default)]
 pub struct SessionFiles {
     pub(super) scratch: Option<Arc<Overlay>>,
-    spool: Option<Arc<Spool>>,
+    pub(super) spool: Option<Arc<Spool>>,
     pub(super) change_set: Option<String>,
     /// No handle is issued twice in a session, since code may have kept one from an earlier run.
     pub(super) last_handle: u64,
-    observations: SessionObservations,
+    pub(super) observations: SessionObservations,
 }
 
 impl SessionFiles {
@@ -32,6 +32,32 @@ impl SessionFiles {
     pub fn share(&mut self, seen: &SeenFiles) {
         self.observations.shared = Some(seen.clone());
     }
+
+    /// Has the session share what it sees with those that `other` does.
+    pub fn share_like(&mut self, other: &Self) {
+        self.observations.shared.clone_from(&other.observations.shared);
+    }
+
+    /// What the session itself has seen of the host's files.
+    pub fn observations(&self) -> Observations {
+        self.observations.own()
+    }
+
+    /// Takes these for all that the session itself has seen.
+    pub fn set_observations(&mut self, observations: Observations) {
+        self.observations.set_own(observations);
+    }
+
+    pub(super) fn spool(&mut self, files: &Files) -> Arc<Spool> {
+        Arc::clone(self.spool.get_or_insert_with(|| Spool::new(files.scratch_capacity())))
+    }
+}
+
+/// The files that a run has opened to read, each with its status then if it was the host's.
+pub(super) struct Reads {
+    /// When the run began.
+    pub since: i64,
+    pub opened: BTreeMap<String, Option<Status>>,
 }
 
 /// The file operations of one run. Its changes reach the host together, or not at all.
@@ -53,6 +79,8 @@ pub struct Transaction {
     pub(super) recovered: BTreeSet<Identity>,
     /// Whether the session's files have been loaded. A run that touches no file never does that.
     pub(super) is_prepared: bool,
+    /// Kept only if the run may be suspended.
+    pub(super) reads: Option<Reads>,
     clock: Option<i64>,
 }
 
@@ -73,6 +101,7 @@ impl Files {
             omitted: BTreeMap::new(),
             recovered: BTreeSet::new(),
             is_prepared: false,
+            reads: None,
             clock: None,
         }
     }
@@ -146,9 +175,7 @@ impl Transaction {
     }
 
     pub(super) fn spool(&mut self) -> Arc<Spool> {
-        // Room for one run's writes beside as much again from earlier runs, and for the pages that writes copy.
-        let capacity = self.files.written_limit.saturating_mul(2).saturating_add(64 << 20);
-        Arc::clone(self.session.spool.get_or_insert_with(|| Spool::new(capacity)))
+        self.session.spool(&self.files)
     }
 
     /// Notes that the run is about to destroy what is at `path`. That is the host's, unless a change set covers it.

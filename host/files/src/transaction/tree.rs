@@ -1,5 +1,7 @@
 //! Looking at names, and making and removing them.
 
+use serde::{Deserialize, Serialize};
+
 use super::parts::Transaction;
 use super::walk::{Walk, ends_in_dots, expect_directory, names_folder};
 use crate::access::Command;
@@ -10,7 +12,7 @@ use crate::overlay::{Content, Node, Resolved, Staged};
 use fuelbox_core::budget::Meter;
 
 /// What code is told of a file or folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Metadata {
     /// What it is.
     pub kind: EntryKind,

@@ -11,7 +11,7 @@ use fuelbox_files::{LIFETIME, now};
 use rusqlite::{Connection, OptionalExtension, Params, params};
 
 use super::earlier::{Earlier, Match};
-use super::store::{NewCall, Origin, Progress, Row, Store};
+use super::store::{NewCall, Origin, Progress, Row, SUSPENSION_LIFETIME, Store};
 
 /// Opened for each run, since a connection must not cross a fork.
 struct Database(Connection);
@@ -53,17 +53,22 @@ impl Store for Database {
     }
 
     fn begin(&self, id: &str, request: &str, origin: Origin) -> Result<(), Error> {
-        let statement = "INSERT OR REPLACE INTO keys VALUES (?, ?, 'started', ?, ?, ?, x'')";
-        self.change(statement, params![id, request, origin.start, origin.seed, expiry()])
+        let statement = "INSERT OR REPLACE INTO keys VALUES
+            (?1, ?2, 'started', ?3, ?4, max(?5, ifnull((SELECT expires FROM keys WHERE id = ?1), 0)), x'')";
+        self.change(statement, params![id, request, origin.start, origin.seed, expiry(LIFETIME)])
     }
 
     fn record(&self, id: &str, progress: Progress, recording: &[u8]) -> Result<(), Error> {
-        let statement = "UPDATE keys SET progress = ?, recording = ?, expires = ? WHERE id = ?";
-        self.change(statement, params![name(progress), recording, expiry(), id])
+        let statement = "UPDATE keys SET progress = ?, recording = ?, expires = max(expires, ?) WHERE id = ?";
+        self.change(statement, params![name(progress), recording, expiry(LIFETIME), id])
     }
 
     fn confirm(&self, id: &str) -> Result<(), Error> {
         self.change("UPDATE keys SET progress = 'done' WHERE id = ?", [id])
+    }
+
+    fn prolong(&self, id: &str) -> Result<(), Error> {
+        self.change("UPDATE keys SET expires = ? WHERE id = ?", params![expiry(SUSPENSION_LIFETIME), id])
     }
 
     fn expired(&self) -> Result<Vec<String>, Error> {
@@ -119,6 +124,6 @@ fn name(progress: Progress) -> &'static str {
     }
 }
 
-fn expiry() -> i64 {
-    (now() + LIFETIME.as_secs()).cast_signed()
+fn expiry(lifetime: Duration) -> i64 {
+    (now() + lifetime.as_secs()).cast_signed()
 }

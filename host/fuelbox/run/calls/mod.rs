@@ -1,8 +1,11 @@
-//! A run's tool calls. The scheduler runs them; this adds the approver, the idempotency key and the list of effects.
+//! A run's tool calls. The scheduler runs them; this adds the approver, the idempotency key, the list of effects
+//! and the transcript.
 
 mod results;
 mod retry;
+mod saved;
 mod start;
+mod transcribed;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -10,6 +13,7 @@ use fuelbox_files::Transaction;
 use fuelbox_tools::{AcceptedCall, CallCounts, CallState, Context, Scheduler, Toolbox};
 
 pub(super) use self::retry::check_all_matched;
+pub(super) use self::saved::SavedRunCalls;
 use super::context::RunContext;
 use crate::Effect;
 
@@ -24,6 +28,8 @@ pub(super) struct RunCalls {
     reused: BTreeSet<String>,
     /// New effects, each with its name, that wait for the earlier ones to be matched.
     deferred: VecDeque<(String, AcceptedCall)>,
+    /// Whether there has been any. One of those cannot wait for an answer across a pause.
+    pub has_deferred: bool,
     /// How many of the paths that the run has read its key has been told of.
     paths_staged: usize,
 }

@@ -9,12 +9,16 @@ use super::Caller;
 use crate::{Channel, EffectStatus};
 
 impl Caller<'_> {
-    /// The next call to end. `None` once `timeout` has passed, or if there is none and no call is under way.
-    pub async fn next_answer(&mut self, timeout: Option<Duration>) -> Result<Option<Answer>, Stop> {
-        if !self.calls.state.has_answer() && (timeout.is_some() || self.calls.state.has_pending()) {
+    /// As [`next_answer`](Self::next_answer). Rather than wait for a tool that will answer later, the run is suspended.
+    pub(super) async fn await_answer(&mut self, timeout: Option<Duration>) -> Result<Option<Answer>, Stop> {
+        let state = &self.calls.state;
+        if !state.has_answer() && state.first_postponed().is_none() && (timeout.is_some() || state.has_pending()) {
             self.record_next_result(timeout.map(waiting::after)).await?;
         }
         let answer = self.scheduler().take_answer()?;
+        if answer.is_none() && self.calls.state.first_postponed().is_some() {
+            return Err(Stop::Suspended);
+        }
         if answer.is_none() {
             if timeout.is_none() {
                 // Code can only be waiting for a deferred call, so it will not match the earlier ones first.
@@ -41,6 +45,14 @@ impl Caller<'_> {
                 Err(Stop::Limit(_) | Stop::CallLimit { .. }) => self.context.budget.watch().check()?,
                 recorded => recorded?,
             }
+        }
+        Ok(())
+    }
+
+    /// Waits, within the deadline, for every call under way, and keeps the answers for the run's resumption.
+    pub async fn await_all(&mut self) -> Result<(), Stop> {
+        while self.calls.state.has_pending() {
+            self.record_next_result(None).await?;
         }
         Ok(())
     }

@@ -29,7 +29,12 @@ impl From<Stop> for StartError {
 
 impl Caller<'_> {
     /// Returns a ticket once the call is under way.
-    pub async fn start(&mut self, name: &str, arguments: &[u8]) -> Result<Result<u64, ReportedError>, Stop> {
+    pub(super) async fn start_anew(
+        &mut self,
+        name: &str,
+        arguments: &[u8],
+    ) -> Result<Result<u64, ReportedError>, Stop> {
+        fuelbox_tools::charge_call(&mut self.context.budget)?;
         match self.try_start(name, arguments).await {
             Ok(ticket) => Ok(Ok(ticket)),
             Err(StartError::Call(error)) => self.scheduler().report(name, error).map(Err),
@@ -51,7 +56,7 @@ impl Caller<'_> {
         let is_deferred = call.has_effects() && earlier.is_some_and(|earlier| !earlier.allows(&key));
         match &found {
             Some(_) => self.ask(name, &arguments, true).await??,
-            None if is_deferred => {}
+            None if is_deferred => self.calls.has_deferred = true,
             None => self.wait_until_allowed(&call, &arguments).await?,
         }
 
@@ -74,7 +79,8 @@ impl Caller<'_> {
 
     /// Asks the approver, if the policy says so.
     pub async fn ask(&mut self, name: &str, arguments: &Value, replayed: bool) -> Result<Result<(), CallError>, Stop> {
-        if !self.toolbox.needs_approval(name) {
+        // The answer that a run was resumed with holds even if the policy no longer asks for it.
+        if !self.toolbox.needs_approval(name) && !self.context.is_behind() {
             return Ok(Ok(()));
         }
         let canonical = arguments.to_json_tree(JsonForm::Canonical).unwrap_or_default();

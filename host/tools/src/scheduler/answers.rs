@@ -2,10 +2,12 @@
 
 use fuelbox_core::policy::ToolLimits;
 use fuelbox_core::policy::units::format_size;
+use fuelbox_core::report::EffectStatus;
+use fuelbox_core::value::codec;
 use fuelbox_core::{Denial, Exceeded, Stop, ToolLimit, text};
 
 use super::pending::FinishedCall;
-use super::{Answer, RECORD_SIZE, Scheduler};
+use super::{Answer, PostponedCall, RECORD_SIZE, Scheduler};
 use crate::error::{CallError, ReportedError};
 use crate::toolbox::Admitted;
 
@@ -13,12 +15,15 @@ const MAX_MESSAGE_LENGTH: usize = 4000;
 
 impl Scheduler<'_> {
     /// Logs how a call ended, and keeps its answer until code takes it.
-    pub fn deliver(
-        &mut self,
-        FinishedCall { ticket, name, status, result, limits, .. }: FinishedCall,
-    ) -> Result<(), Stop> {
+    pub fn deliver(&mut self, call: FinishedCall) -> Result<(), Stop> {
+        let FinishedCall { ticket, name, status, result, limits, effect, given: (arguments, key), .. } = call;
         let result = result.and_then(|(value, bytes)| Ok((value, check_size(&name, &limits, bytes)?)));
         self.log_result(ticket, &name, status, result.as_ref().map(|(value, _)| value))?;
+        if status == EffectStatus::Pending {
+            self.budget.hold(RECORD_SIZE + codec::encode_result(&arguments)?.len() as u64)?;
+            self.state.postponed.push_back(PostponedCall { ticket, name, arguments, key, effect });
+            return Ok(());
+        }
         self.answer(ticket, &name, result.map(|(_, bytes)| bytes))
     }
 
@@ -75,7 +80,7 @@ impl Scheduler<'_> {
                 Ok(ReportedError::Denied(message))
             }
             CallError::Invalid(_) => Ok(ReportedError::Invalid(message)),
-            CallError::Failed { .. } => Ok(ReportedError::Failed(message)),
+            CallError::Failed { .. } | CallError::Pending(_) => Ok(ReportedError::Failed(message)),
             CallError::TimedOut(_) => {
                 self.state.timed_out.insert(name.into());
                 Ok(ReportedError::TimedOut(message))
@@ -109,6 +114,6 @@ fn check_size(name: &str, limits: &ToolLimits, result: Vec<u8>) -> Result<Vec<u8
     Err(CallError::TooLarge(format!("the result of {name}() is larger than {}", format_size(limits.result_size))))
 }
 
-fn size_of_answer((_, result): &Answer) -> u64 {
+pub(super) fn size_of_answer((_, result): &Answer) -> u64 {
     result.as_ref().map_or(MAX_MESSAGE_LENGTH, Vec::len) as u64
 }

@@ -4,17 +4,20 @@ mod answers;
 mod limits;
 mod log;
 mod pending;
+mod saved;
 mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fuelbox_core::audit::RunLog;
-use fuelbox_core::{Budget, Cancellation, Denial, Stop, Value};
+use fuelbox_core::{Budget, Cancellation, Denial, Stop, Value, stored};
+use serde::{Deserialize, Serialize};
 
 pub use self::limits::charge_call;
 pub use self::log::log_refusal;
 pub use self::pending::FinishedCall;
 use self::pending::PendingCall;
+pub use self::saved::{SavedAnswer, SavedCalls};
 use crate::call::{Context, ToolCall};
 use crate::error::ReportedError;
 use crate::toolbox::{Admitted, Toolbox};
@@ -29,7 +32,7 @@ const RECORD_SIZE: u64 = 256;
 pub type Answer = (u64, Result<Vec<u8>, ReportedError>);
 
 /// What passes from one run of a session or stream to the next.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CallCounts {
     tickets: u64,
     by_tool: BTreeMap<String, u64>,
@@ -40,6 +43,16 @@ impl CallCounts {
     pub fn reset_limits(&mut self) {
         self.by_tool.clear();
     }
+
+    /// How many tickets have been issued.
+    pub fn tickets(&self) -> u64 {
+        self.tickets
+    }
+
+    /// Has the first `tickets` count as issued. So many that the count could overflow are not believed.
+    pub fn skip_tickets(&mut self, tickets: u64) {
+        self.tickets = self.tickets.max(tickets.min(u64::MAX / 2));
+    }
 }
 
 /// What a run keeps of its calls. Dropping it cancels those under way.
@@ -48,6 +61,7 @@ pub struct CallState {
     counts: CallCounts,
     pending: Vec<PendingCall>,
     answers: VecDeque<Answer>,
+    postponed: VecDeque<PostponedCall>,
     /// By the message that code was given.
     denials: BTreeMap<String, Denial>,
     /// The tools that have had a call time out.
@@ -85,10 +99,35 @@ impl CallState {
         !self.answers.is_empty()
     }
 
-    /// Gives up the calls under way that have no effects.
+    /// The first call whose tool will answer later.
+    pub fn first_postponed(&self) -> Option<&PostponedCall> {
+        self.postponed.front()
+    }
+
+    /// How many tickets the session has issued.
+    pub fn tickets(&self) -> u64 {
+        self.counts.tickets
+    }
+
+    /// Gives up the calls that have no effects and no result yet.
     pub fn cancel_read_only(&mut self) {
         self.pending.retain(PendingCall::has_effects);
+        self.postponed.retain(|call| call.effect.is_some());
     }
+}
+
+/// A call whose tool has answered "pending".
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PostponedCall {
+    ticket: u64,
+    /// The tool.
+    pub name: String,
+    /// A dict.
+    #[serde(with = "stored::value")]
+    pub arguments: Value,
+    /// Its idempotency key.
+    pub key: String,
+    effect: Option<usize>,
 }
 
 /// A call that has been given its ticket.

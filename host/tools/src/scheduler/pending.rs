@@ -27,6 +27,8 @@ pub(super) struct PendingCall {
     limits: ToolLimits,
     effect: Option<usize>,
     identity: String,
+    /// Its arguments and its idempotency key, in case it answers "pending".
+    given: (Value, String),
     /// `None` if it overran.
     task: Task<Option<CallResult>>,
     /// Kept here until it is recorded, so that a cancelled wait does not lose it.
@@ -48,6 +50,7 @@ pub struct FinishedCall {
     pub limits: ToolLimits,
     pub(super) ticket: u64,
     pub(super) name: String,
+    pub(super) given: (Value, String),
 }
 
 impl PendingCall {
@@ -61,12 +64,12 @@ impl PendingCall {
     ) -> Result<Self, Error> {
         let (name, limits, cancellation) = (call.name.to_owned(), call.limits().clone(), given.cancellation.clone());
         let (due, on_timeout) = (waiting::after(limits.timeout), cancellation.clone());
-        let work = call.start(given, log);
+        let (given, work) = ((given.arguments.clone(), given.idempotency_key.clone()), call.start(given, log));
         // The run may be computing when the time is up, so the task keeps the time as well.
         let task = waiting::spawn(async move {
             tokio::time::timeout_at(due.into(), work).await.inspect_err(|_| on_timeout.cancel()).ok()
         })?;
-        Ok(Self { ticket, name, due, limits, effect, identity, task, result: None, cancellation })
+        Ok(Self { ticket, name, due, limits, effect, identity, given, task, result: None, cancellation })
     }
 
     pub fn has_effects(&self) -> bool {
@@ -96,6 +99,7 @@ impl PendingCall {
         let result = self.result.take()?;
         let status = match &result {
             Ok(_) => EffectStatus::Completed,
+            Err(CallError::Pending(_)) => EffectStatus::Pending,
             Err(error) if error.is_uncertain() => EffectStatus::Unknown,
             Err(_) => EffectStatus::Failed,
         };
@@ -107,6 +111,7 @@ impl PendingCall {
             limits: self.limits.clone(),
             ticket: self.ticket,
             name: std::mem::take(&mut self.name),
+            given: std::mem::replace(&mut self.given, (Value::None, String::new())),
         })
     }
 }
@@ -117,7 +122,7 @@ impl Drop for PendingCall {
     }
 }
 
-fn encode_masked(name: &str, mut value: Value, secrets: &Secrets) -> Result<(Value, Vec<u8>), CallError> {
+pub(super) fn encode_masked(name: &str, mut value: Value, secrets: &Secrets) -> Result<(Value, Vec<u8>), CallError> {
     let encode = |value: &Value| {
         codec::encode_input(value).map_err(|cause| CallError::failed(format!("the result of {name}() {cause}")))
     };

@@ -7,7 +7,7 @@
 //! Wasmtime.
 
 use super::wire::{self, HEADER, Malformed, Reader, Wire, messages, records, variants};
-use super::wit::{console, files, profiler, runs, tools};
+use super::wit::{console, files, profiler, runs};
 
 /// The answer to [`FromWorker::Hello`].
 pub struct Setup {
@@ -41,11 +41,10 @@ messages! {
         PrepareRows(fuel: u64, expression: runs::Expression, columns: Vec<String>),
         EvaluateRows(fuel: u64, rows: Vec<u8>),
         Snapshot,
-        Restore(memory: Vec<u8>),
         /// Drop the instance. It has no answer, and goes without saying after a one-shot job.
         DropInstance,
-        /// The pages in which a runtime's state differs from a new instance's.
-        RestorePages(length: u64, numbers: Vec<u32>, bytes: Vec<u8>),
+        /// The pages in which a state differs from a new instance's.
+        Restore(length: u64, numbers: Vec<u32>, bytes: Vec<u8>),
     }
 
     enum FromWorker {
@@ -67,10 +66,9 @@ messages! {
 
         Completed(store_fuel: u64, completion: runs::Completion),
         Evaluated(store_fuel: u64, batch: runs::Batch),
-        Snapshot(memory: Vec<u8>),
         Restored,
         Stopped(store_fuel: Option<u64>, reason: StopReason),
-        /// A runtime's answer to `Snapshot`: the pages that have changed since the last.
+        /// The answer to `Snapshot`: the pages that have changed since the last.
         ChangedPages(length: u64, numbers: Vec<u32>, bytes: Vec<u8>),
     }
 
@@ -131,41 +129,4 @@ records! {
     Setup { memory, guest }
     GuestSetup { digest, fixed_memory, is_runtime, jit, cache }
     Confinement { enforced, gaps }
-    files::Metadata { kind, size, modified, mode, writable }
-    files::Entry { name, kind }
-    tools::Tool { name, description, parameters, awaited }
-    tools::Answer { ticket, outcome }
-    runs::Limits { memory, nesting, recursion, result_size }
-    runs::Expression { source, inputs, functions, profiled, limits }
-    runs::Program { source, file_name, inputs, arguments, environment, working_directory, in_session, profiled, limits }
-    runs::Success { value, repr }
-    runs::Exception { kind, message, traceback, exit_code, refusal }
-    runs::RowFailure { row, kind, message }
-    runs::Batch { values, failures }
-}
-
-variants! {
-    console::Channel { Stdout, Stderr }
-    profiler::Phase { Calibration, StartUp, Compile, Run, Finish }
-    profiler::Event { Call, Line, Leave, Resume, Suspend }
-    files::Failure { Refused(reason), Errno(number) }
-    files::EntryKind { File, Directory, Link, Other }
-    files::Forbidden { Process, Link, SpecialFile, FileAttributes }
-    tools::Failure { Refused(reason), Invalid(reason), Failed(reason), TimedOut(reason) }
-    runs::Completion { Returned(success), Raised(exception), Disallowed(reason) }
-}
-
-const ACCESS: [files::Access; 5] = {
-    use files::Access;
-    [Access::READ, Access::WRITE, Access::CREATE, Access::EXCLUSIVE, Access::TRUNCATE]
-};
-
-impl Wire for files::Access {
-    fn put(&self, out: &mut Vec<u8>) {
-        ACCESS.iter().for_each(|&flag| self.contains(flag).put(out));
-    }
-
-    fn take(reader: &mut Reader<'_>) -> Result<Self, Malformed> {
-        ACCESS.iter().try_fold(Self::empty(), |flags, &flag| Ok(if bool::take(reader)? { flags | flag } else { flags }))
-    }
 }

@@ -1,9 +1,9 @@
 //! All that passes between a worker and its parent.
 
 pub mod message;
-pub mod wire;
 
 use fuelbox_engine::sandbox_abi::wit;
+pub use fuelbox_engine::wire;
 use fuelbox_engine::{Guest, WASMTIME_VERSION, with_imports};
 
 /// A buffer that one message has made larger than this is given back.

@@ -19,14 +19,19 @@ OWN_LICENSES = ["../../LICENSE-APACHE", "../../LICENSE-MIT"]
 # Shared with the built-in interpreter and the Python package, so that tools and values act the same in all three.
 SHARED = [f"../../guest/lib/python/{name}.py" for name in ("_tools", "_http_response", "_crossing")]
 SHARED += ["../../bindings/python/python/fuelbox/_frames.py"]
+SESSION = "../../guest/lib/python/_session"
 
 
-@step(needs=["module", "library"], inputs=["glue/python/**/*.py", *SHARED, *OWN_LICENSES, *xtask.INPUTS])
+@step(
+    needs=["module", "library"],
+    inputs=["glue/python/**/*.py", f"{SESSION}/*.py", *SHARED, *OWN_LICENSES, *xtask.INPUTS],
+)
 def runtime(context: Context) -> None:
     glue = make_empty(context.work / "library")
     shutil.copytree(context.root / "glue/python", glue / "python3.13", ignore=shutil.ignore_patterns("__pycache__"))
     for path in SHARED:
         shutil.copy(context.root / path, glue / "python3.13")
+    shutil.copytree(context.root / SESSION, glue / "python3.13/_session", ignore=shutil.ignore_patterns("__pycache__"))
     compile_bytecode(context, glue)
     result, guest = context.output / FILE_NAME, context.work / "guest.wasm"
     shutil.copy(context.output_of("library") / "library.zip", result)

@@ -5,11 +5,13 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import spec_from_file_location
+from importlib.util import decode_source, spec_from_file_location
 from types import CodeType, ModuleType
 from typing import Any
 
 import _host
+
+from . import sources
 
 LIBRARY = "/runtime/"
 
@@ -78,4 +80,6 @@ class MountLoader(SourceFileLoader):
         data = self.get_data(self.path)
         wide = "utf-32" if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)) else "utf-16"
         is_wide = wide == "utf-32" or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return compile(data.decode(wide) if is_wide else data, self.path, "exec", dont_inherit=True)
+        code = compile(data.decode(wide) if is_wide else data, self.path, "exec", dont_inherit=True)
+        sources.remember(self.path, data.decode(wide) if is_wide else decode_source(data))
+        return code

@@ -12,13 +12,26 @@ from typing import Any
 import _host
 import _tools
 
-from . import completion, displays, ending, figures, importing, local_time, system, threads, unawaited, values
+from . import (
+    completion,
+    displays,
+    ending,
+    figures,
+    generators,
+    importing,
+    local_time,
+    sources,
+    system,
+    threads,
+    unawaited,
+    values,
+)
 from .completion import Completion
 
 # The glue's own frames, beneath the program's.
 OWN_FRAMES = 3
 
-_runs = 0
+_runs = _recursion = 0
 
 
 def run(
@@ -28,12 +41,16 @@ def run(
     arguments: list[str],
     environment: list[tuple[str, str]],
     in_session: bool,
+    internal: bool,
     recursion: int,
     result_size: int,
 ) -> Completion:
     report: Completion
     try:
         _prepare(file_name, arguments, environment, recursion)
+        if internal:
+            exec(source, dict(values.decode(inputs)))
+            return completion.success(None, result_size)
         vars(sys.modules["__main__"]).update(values.decode(inputs))
         try:
             result = _execute(source, file_name, in_session)
@@ -58,6 +75,7 @@ def _prepare(file_name: str, arguments: list[str], environment: list[tuple[str, 
     global _runs
     _runs += 1
     sys.argv = arguments
+    _set_recursion_limit(recursion)
     if os.environ or environment:
         os.environ.clear()
         os.environ.update(environment)
@@ -65,7 +83,7 @@ def _prepare(file_name: str, arguments: list[str], environment: list[tuple[str, 
         _tools.abandon_calls()
         system.renew_standard_input()
         return
-    system.reseed()
+    generators.reseed()
     if "TZ" in os.environ:
         local_time.tzset()
     importing.extend_path(file_name)
@@ -76,12 +94,22 @@ def _prepare(file_name: str, arguments: list[str], environment: list[tuple[str, 
     for tool in _host.available_tools():
         _tools.define(main, *tool)
     unawaited.install()
-    sys.setrecursionlimit(min(recursion + OWN_FRAMES, 2**31 - 1))
+
+
+def _set_recursion_limit(recursion: int) -> None:
+    """A limit that code has set stays for as long as the host's does."""
+    global _recursion
+    if recursion != _recursion:
+        _recursion = recursion
+        sys.setrecursionlimit(min(recursion + OWN_FRAMES, 2**31 - 1))
 
 
 def _execute(source: str, file_name: str, in_session: bool) -> Any:
     """Gives the value of the last statement, if that is an expression."""
-    parts = _compile(source, file_name if _runs == 1 or not in_session else _numbered(file_name))
+    file_name = file_name if _runs == 1 or not in_session else _numbered(file_name)
+    parts = _compile(source, file_name)
+    if in_session:
+        sources.remember(file_name, source)
     namespace, result = vars(sys.modules["__main__"]), None
     if any(part.co_flags & inspect.CO_COROUTINE for part in parts):
         # First, since importing it is what loads the event loop.

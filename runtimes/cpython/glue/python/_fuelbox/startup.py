@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import displays, figures, importing, local_time, pools, program, system, threads, web
+from . import displays, figures, generators, importing, local_time, pools, program, system, threads, web
 
 # What most programs import, besides what the packages below do.
 PRELOADED = "argparse base64 csv dataclasses decimal fractions glob hashlib heapq json pathlib random shutil sqlite3"
@@ -45,6 +45,8 @@ def initialise() -> Callable[..., Any]:
     )
     # Apart, so that a program starts with no context variable set, such as the one for decimals.
     contextvars.Context().run(_preload)
+    generators.watch(sys.modules["random"], "seed", "setstate")
+    generators.watch(sys.modules["numpy.random"], "seed", "set_state")
     threads.finish()
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     gc.collect()

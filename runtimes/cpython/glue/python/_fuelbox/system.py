@@ -43,15 +43,6 @@ def _scandir(path: Any = ".") -> Any:
         raise
 
 
-def reseed() -> None:
-    """Every sandbox starts from one snapshot, and so with the same state in each generator."""
-    numpy = sys.modules["numpy"]
-    sys.modules["random"].seed()
-    # Unlike an integer, an array takes the same fuel whatever it holds.
-    numpy.random.seed(numpy.frombuffer(os.urandom(32), numpy.uint32))
-    vars(sys.modules["tempfile"])["_name_sequence"] = None
-
-
 def renew_standard_input() -> None:
     """The last run's may hold what that run did not read."""
     if sys.stdin is sys.__stdin__:

@@ -1,19 +1,19 @@
-//! Who is running under a key. The lock is a file's, so it ends with its process, however that ends.
+//! Who is running under a key, or using a session's file. The lock is a file's, so it ends with its process, however
+//! that ends.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fuelbox_files::disk;
 
-pub(super) struct KeyLock {
+pub(crate) struct FileLock {
     file: File,
     path: PathBuf,
 }
 
-impl KeyLock {
-    pub fn try_acquire(folder: &Path, id: &str) -> io::Result<Option<Self>> {
-        let path = folder.join(format!("{id}.lock"));
+impl FileLock {
+    pub fn try_acquire(path: PathBuf) -> io::Result<Option<Self>> {
         let file = match File::options().append(true).read(true).create(true).open(&path) {
             // That is how Windows refuses a file that is being deleted.
             Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => return Ok(None),
@@ -29,7 +29,7 @@ impl KeyLock {
     }
 }
 
-impl Drop for KeyLock {
+impl Drop for FileLock {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.path);
         _ = self.file.unlock();

@@ -1,7 +1,9 @@
-//! How values cross between a worker and its parent.
+//! How values cross between a worker and its parent, and how a journal holds them.
 //!
 //! Numbers are little-endian. A list is a `u64` count and its items, a variant is a byte and its fields, and a frame
 //! is a `u64` length and one value. It is not serde, because decoding has to answer for every byte that it allocates.
+
+#![allow(missing_docs)]
 
 use std::fmt;
 
@@ -73,7 +75,16 @@ pub fn parse<T: Wire>(bytes: &[u8], allowance: usize) -> Result<T, Malformed> {
     if reader.bytes.is_empty() { Ok(value) } else { Err(Malformed) }
 }
 
+/// Takes one value off the front of `bytes`.
+pub fn parse_next<T: Wire>(bytes: &mut &[u8]) -> Result<T, Malformed> {
+    let mut reader = Reader { bytes, allowance: usize::MAX };
+    let value = T::take(&mut reader)?;
+    *bytes = reader.bytes;
+    Ok(value)
+}
+
 /// Implements [`Wire`] for structs, given their fields.
+#[macro_export]
 macro_rules! records {
     ($($type:ty { $($field:ident),* })*) => {$(
         impl Wire for $type {
@@ -89,6 +100,7 @@ macro_rules! records {
 }
 
 /// Implements [`Wire`] for enums, given their variants and a name for each field.
+#[macro_export]
 macro_rules! variants {
     ($($type:ty $(where $($parameter:ident),+)? { $($variant:ident $(($($field:ident),*))?),* $(,)? })*) => {$(
         const _: () = {
@@ -118,6 +130,7 @@ macro_rules! variants {
 }
 
 /// Declares enums that implement [`Wire`]. The names of their fields are only for the reader.
+#[macro_export]
 macro_rules! messages {
     ($($(#[$about:meta])* enum $name:ident {
         $($(#[$note:meta])* $variant:ident $(($($field:ident: $type:ty),*))?,)*
@@ -129,7 +142,7 @@ macro_rules! messages {
     )*};
 }
 
-pub(super) use {messages, records, variants};
+pub use {messages, records, variants};
 
 variants! {
     Option<T> where T { None, Some(value) }
