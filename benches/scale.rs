@@ -80,7 +80,6 @@ fn physical_memory() -> Option<u64> {
 }
 
 fn idle_sessions(sandbox: &Sandbox) {
-    // The second run takes a checkpoint, which reads all of the session's memory.
     let start = |_| {
         let mut session = sandbox.session();
         assert!(session.run(mean()).unwrap().is_ok());

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import json
 import random
 import re
 import struct
@@ -16,7 +17,7 @@ MAX_LENGTH = 1500
 
 
 def keep(target: str, data: bytes) -> None:
-    if len(data) > MAX_LENGTH:
+    if len(data) > MAX_LENGTH and target != "saved":
         return
     folder = FUZZ / "corpus" / target
     folder.mkdir(parents=True, exist_ok=True)
@@ -52,6 +53,42 @@ def literals(path: str) -> list[bytes]:
     return [text.encode(errors="ignore") for text in texts if len(text) < 60]
 
 
+def saved_session() -> bytes:
+    """A header with every part, a NUL, and its payload."""
+
+    def entry(path: str, kind: str, size: int) -> dict[str, object]:
+        attributes = {"mode": 0o644, "modified": 5, "settings": [True, False], "is_from_host": False}
+        return {"path": path, "kind": kind, "size": size, **attributes}
+
+    def record(before: dict[str, object], after: dict[str, object]) -> dict[str, object]:
+        return {"before": before, "after": after, "is_own": True}
+
+    def file(text: bytes) -> dict[str, object]:
+        return {"kind": "file", "digest": hashlib.sha256(text).hexdigest(), "size": len(text), "mode": 0o644}
+
+    time = {"secs": 1, "nanos": 2}
+    records = {
+        "/workspace/a": record(file(b"old"), file(b"new")),
+        "/workspace/folder/b": record(file(b"old"), {"kind": "absent"}),
+        "/workspace/link": record({"kind": "link", "target": "../out"}, {"kind": "directory", "mode": 0o755}),
+        "/workspace/link/c": record({"kind": "absent"}, file(b"")),
+    }
+    seen = {"version": 1, "digest": None, "proposed": None, "was_read": True}
+    header = {
+        "identity": {"lineage": None, "entropy_stream": 0, "forks": 0, "applied": {"a": 1}, "paused": None},
+        "spent": dict.fromkeys(["fuel", "memory", "operations", "output", "written", "files"], 1),
+        **{"time_spent": time, "uptime": time, "runs": 1, "tickets": 1},
+        "seen": {"files": {"/workspace/a": seen}, "listings": {"/workspace": [1]}},
+        "scratch": {"entries": [entry("/tmp/a", "directory", 0), entry("/tmp/a/b", "file", 4)], "last_handle": 1},
+        "interpreter": {
+            **{"guest": "", "tools": "", "version": "", "working_directory": None},
+            **{"state_size": 9000, "page_count": 1, "pages_size": 4096, "portable_size": 2},
+        },
+        "changes": {"id": "5f0c2a91", "seal": "", "expires": 1, "records": records},
+    }
+    return json.dumps(header, separators=(",", ":")).encode() + b"\0text\1\0\0\0" + bytes(4096) + b"[]oldnewold"
+
+
 random.seed(0)
 for area in ("language", "containers", "numbers", "text"):
     for test in sorted((TESTS / area).glob("*.py")):
@@ -72,3 +109,4 @@ keep("values", b"\x13\1\0\0\0R\1\0\0\0\1\0\0\0a\2")
 keep("values", b"\x09\1\0\0\0" * 200 + b"\0")
 for _ in range(200):
     keep("calls", random.randbytes(24 * 20))
+keep("saved", saved_session())

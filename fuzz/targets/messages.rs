@@ -7,9 +7,11 @@ mod imports;
 #[path = "../../host/worker/src/protocol/message.rs"]
 #[allow(dead_code, non_camel_case_types)]
 mod message;
-#[path = "../../host/worker/src/protocol/wire.rs"]
-#[allow(dead_code)]
+#[path = "../../host/engine/src/wire.rs"]
+#[allow(dead_code, unused_imports)]
 mod wire;
+#[path = "../../host/engine/src/wire_types.rs"]
+mod wire_types;
 
 use fuelbox_boundary::bindings::fuelbox::sandbox as wit;
 use fuelbox_fuzz::memory;
