@@ -4,6 +4,7 @@ use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgMatches, Args};
 use fuelbox::{Mount, MountMode, Permission, Policy, Runtime, Sandbox, SandboxBuilder};
 
@@ -15,19 +16,24 @@ const MOUNT: &str = "DIR[::GUEST_PATH]";
 const ACCESS: &str = "Access";
 const LIMITS: &str = "Limits";
 
+/// An MCP client starts the command without a shell, which would have expanded `~`.
+pub fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(fuelbox::expand_home)
+}
+
 #[derive(Args)]
 pub struct Options {
     /// Print the outcome as one JSON object
     #[arg(long)]
     pub json: bool,
     /// Start from a TOML policy. Flags override its single values and extend its lists
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = path())]
     policy: Option<PathBuf>,
     /// The interpreter of programs. cpython has pandas, and higher default limits [default: builtin]
     #[arg(long, value_name = "builtin|cpython")]
     runtime: Option<Runtime>,
     /// Keep the interpreter's native code here, in place of the user's cache folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = path())]
     cache: Option<PathBuf>,
     /// Interpret the interpreter, where executable memory may not be mapped. Much slower, with the same fuel
     #[arg(long)]
@@ -84,10 +90,10 @@ pub struct Options {
 #[derive(Args)]
 pub struct StorageOptions {
     /// Append a line of JSON for each run, file access, change and refusal
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_parser = path())]
     audit: Option<PathBuf>,
     /// Keep keys and change sets here, in place of the user's state folder
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR", value_parser = path())]
     state: Option<PathBuf>,
 }
 

@@ -81,7 +81,7 @@ def saved_session() -> bytes:
         "seen": {"files": {"/workspace/a": seen}, "listings": {"/workspace": [1]}},
         "scratch": {"entries": [entry("/tmp/a", "directory", 0), entry("/tmp/a/b", "file", 4)], "last_handle": 1},
         "interpreter": {
-            **{"guest": "", "tools": "", "version": "", "working_directory": None},
+            **{"guest": "", "version": "", "working_directory": None},
             **{"state_size": 9000, "page_count": 1, "pages_size": 4096, "portable_size": 2},
         },
         "changes": {"id": "5f0c2a91", "seal": "", "expires": 1, "records": records},

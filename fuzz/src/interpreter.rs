@@ -30,6 +30,7 @@ pub fn program(source: &str, inputs: &[u8]) -> Program {
         environment: Vec::new(),
         working_directory: "/".into(),
         in_session: true,
+        tools: 0,
         internal: false,
         profiled: false,
         limits: LIMITS,

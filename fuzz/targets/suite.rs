@@ -76,6 +76,7 @@ fn run(test: &str) -> ExitCode {
     let completion = fuelbox_interpreter::run(Program {
         working_directory: env::current_dir().unwrap().display().to_string(),
         in_session: false,
+        tools: 0,
         internal: false,
         limits: Limits { memory: 256 << 20, recursion: 1000, ..interpreter::LIMITS },
         ..interpreter::program(&fs::read_to_string(test).unwrap(), interpreter::NO_INPUTS)

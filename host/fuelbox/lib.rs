@@ -38,6 +38,7 @@ mod lock;
 mod outcome;
 mod policy;
 mod profile;
+mod prompt;
 mod providers;
 pub mod pull;
 mod request;
@@ -64,6 +65,8 @@ pub use exposure::Exposure;
 pub use fuelbox_core::Envelope;
 pub use fuelbox_core::audit::{AuditRecord, AuditSink};
 pub use fuelbox_core::escape::escape_text;
+#[doc(hidden)]
+pub use fuelbox_core::folders::expand_home;
 pub use fuelbox_core::policy::{
     CpythonPolicy, FilePolicy, HttpCredential, HttpPolicy, HttpTarget, Isolation, Limits, Mount, MountMode, Permission,
     Rate, Runtime, Server, SessionLimits, ToolLimits,
@@ -87,6 +90,7 @@ pub use keys::Key;
 pub use outcome::{Outcome, RowsOutcome};
 pub use policy::Policy;
 pub use profile::{Cost, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};
+pub use prompt::Prompt;
 pub use request::Request;
 #[cfg(feature = "cpython")]
 pub use runtime::{Installer, RuntimeInfo};

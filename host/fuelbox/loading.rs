@@ -6,13 +6,12 @@ use fuelbox_files::{Failure, SavedChanges, errno};
 use sha2::{Digest, Sha256};
 
 use crate::run::upkeep::{self, Chore};
-use crate::run::{self, ActiveRun, RunOptions, SessionState, Task, Work, dump};
+use crate::run::{self, ActiveRun, RunOptions, SessionState, Task, Work};
 use crate::saved::{self, Identity, Kind, SavedSession, SessionParts};
 use crate::services::Services;
 use crate::{Approver, Error, ErrorKind, Limit, Outcome, Problem, Remedy, Status};
 
-const DEFINE_TOOLS: &str = "import _session\n_session.define_tools(tools)";
-const LOAD: &str = "import _session.loading\n_session.define_tools(tools)\n_session.loading.load()";
+const LOAD: &str = "from _session.loading import load\nload()";
 const RESEED: &str = "import _host_session\n_host_session.reseed()";
 
 /// The bytes may be hostile.
@@ -41,11 +40,7 @@ pub(crate) async fn restore(
     state.calls.skip_tickets(saved.tickets);
     state.files.set_observations(saved.seen);
     if let Some(interpreter) = saved.interpreter {
-        let (inputs, working_directory) =
-            (vec![("tools".into(), dump::tools(services))], interpreter.working_directory);
-        let mut chore = Chore { source: LOAD, inputs, stdin: portable, working_directory };
-        let is_exact = interpreter.guest == hex::encode(services.guest.digest);
-        if is_exact {
+        if interpreter.guest == hex::encode(services.guest.digest) {
             let memory = services.policy.limits.memory;
             if pages.length > services.guest.max_transfer(memory) as u64 {
                 let error = Error::input(format!("its variables take more than {} of memory", format_size(memory)));
@@ -55,9 +50,9 @@ pub(crate) async fn restore(
             }
             state.interpreter.history.update_snapshot(&pages);
             state.interpreter.history.version = interpreter.version;
-            (chore.source, chore.stdin) = (DEFINE_TOOLS, &[]);
-        }
-        if !is_exact || interpreter.tools != dump::digest_of_tools(services) {
+        } else {
+            let working_directory = interpreter.working_directory;
+            let chore = Chore { source: LOAD, stdin: portable, working_directory, ..Chore::default() };
             Box::pin(upkeep::change(services, &mut state, chore))
                 .await
                 .map_err(|error| error.with_kind(ErrorKind::Input))?;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use fuelbox_tools::Context;
 
-use crate::{Answer, Approver, Cancellation, Channel, Key, Value};
+use crate::providers::EmbedderTools;
+use crate::{Answer, Approver, Cancellation, Channel, Key, Limits, Value};
 
 pub(crate) type OutputSink = Box<dyn FnMut(Channel, &[u8]) + Send>;
 
@@ -32,6 +33,8 @@ pub struct Request {
     pub(crate) approver: Option<Approver>,
     pub(crate) context: Context,
     pub(crate) resumption: Option<Box<(Vec<u8>, Answer)>>,
+    pub(crate) tools: EmbedderTools,
+    pub(crate) limits: Option<Box<Limits>>,
 }
 
 impl Request {
@@ -49,11 +52,13 @@ impl Request {
             approver: None,
             context: None,
             resumption: None,
+            tools: EmbedderTools::default(),
+            limits: None,
         }
     }
 
     /// What [`Sandbox::resume`](crate::Sandbox::resume) does, as a request to give to `run` or `run_async`. It takes an
-    /// output sink, an approver, a context and a cancellation. All else is the suspended run's.
+    /// output sink, an approver, a context, a cancellation, tools and limits. All else is the suspended run's.
     pub fn resume(suspended: impl Into<Vec<u8>>, answer: impl Into<Answer>) -> Self {
         Self { resumption: Some(Box::new((suspended.into(), answer.into()))), ..Self::new("") }
     }
@@ -126,6 +131,37 @@ impl Request {
     /// ```
     pub fn context(mut self, context: impl Any + Send + Sync) -> Self {
         self.context = Some(Arc::new(context));
+        self
+    }
+
+    /// Lets this run call `tool`, beside the sandbox's tools or in place of the one with its name.
+    ///
+    /// ```
+    /// use fuelbox::{Policy, Request, Sandbox, Tool};
+    ///
+    /// let mut session = Sandbox::new(Policy::default())?.session();
+    /// let request = Request::new("answer()").tool(Tool::new("answer", "{}", |_| Ok(42.into()))?);
+    /// assert_eq!(session.run(request)?.value, Some(42.into()));
+    /// assert_eq!(session.run("answer()")?.error.unwrap().kind, "NameError");
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    #[cfg(feature = "tools")]
+    pub fn tool(mut self, tool: crate::Tool) -> Self {
+        self.tools.list.push(tool);
+        self
+    }
+
+    /// Tightens this run's limits. Where the policy's are lower, they stay.
+    ///
+    /// ```
+    /// use fuelbox::{Policy, Request, Sandbox};
+    ///
+    /// let request = Request::new("while True: pass").limits(|limits| limits.fuel = 5_000_000);
+    /// assert_eq!(Sandbox::new(Policy::default())?.run(request)?.usage.fuel, 5_000_000);
+    /// # Ok::<(), fuelbox::Error>(())
+    /// ```
+    pub fn limits(mut self, set: impl FnOnce(&mut Limits)) -> Self {
+        set(self.limits.get_or_insert_with(|| Box::new(Limits::unbounded())));
         self
     }
 

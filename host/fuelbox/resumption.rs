@@ -1,5 +1,7 @@
 //! Going on with a suspended run.
 
+use std::mem;
+
 use fuelbox_core::Scope;
 use fuelbox_core::value::codec;
 
@@ -34,16 +36,18 @@ async fn resume(
         return Err(explain(Error::input("it keeps its own key, inputs and standard input")));
     }
     let key = key_of(bytes, &answer).map_err(explain)?;
-    let (Suspension { scope, session: before, work, waiting, progress }, payload) =
+    let (Suspension { scope, session: before, mut work, waiting, progress }, payload) =
         open(services, bytes, &key).map_err(explain)?;
     if waiting.kind == WaitingKind::Approval && !matches!(answer, Answer::Value(Value::Bool(_))) {
         return Err(explain(Error::input(format!("it waits for {}, which is true or false", waiting.subject()))));
     }
+    let stdin = if let SavedWork::Program { stdin, .. } = &mut work { mem::take(stdin) } else { Vec::new() };
+    let mut options = code::take_options(services, &mut request, stdin)?;
     let is_done = session.as_deref().map(|state| has_finished(state, scope, &progress.retry_scope)).transpose();
     let mut own = match is_done.map_err(explain)? {
         Some(true) => None,
         _ => {
-            Some(loading::restore(services, scope, before, &payload, request.approver.clone()).await.map_err(explain)?)
+            Some(loading::restore(services, scope, before, &payload, options.approver.clone()).await.map_err(explain)?)
         }
     };
     drop(payload);
@@ -60,16 +64,15 @@ async fn resume(
         }
         None => own.get_or_insert_default(),
     };
-    let take_options = |stdin| {
-        let mut options = code::take_options(&mut request, stdin);
-        (options.key, options.resumption) = (Some(key), Some(Box::new(Resumption { progress, answer, keeps_state })));
-        options
-    };
+    (options.key, options.resumption) = (Some(key), Some(Box::new(Resumption { progress, answer, keeps_state })));
     match work {
-        SavedWork::Program { script, stdin } => code::resume(services, script, take_options(stdin), state).await,
+        SavedWork::Program { script, limits, .. } => {
+            options.tighten(services, limits);
+            code::resume(services, script, options, state).await
+        }
         SavedWork::Command { name, arguments, shows_images } => {
             let call = Call { shows_images, ..Call::new(name, arguments) };
-            commands::start(services, call, take_options(Vec::new()), state).await
+            commands::start(services, call, options, state).await
         }
     }
 }

@@ -1,59 +1,24 @@
 //! The list of tools: their schemas and annotations.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use fuelbox::{MountMode, Permission, Policy, Sandbox, SandboxBuilder};
-use rmcp::ErrorData;
+use fuelbox::{MountMode, Permission, Sandbox};
 use rmcp::model::{Tool, ToolAnnotations, object};
 use serde_json::{Value as Json, json};
 
 use crate::description::Descriptions;
-use crate::log;
 use crate::task::Renewal;
-use crate::tool_names::{EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
+use crate::tool_names::{DESCRIBE, EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
 
-type Modules = LazyLock<Option<String>, Box<dyn FnOnce() -> Option<String> + Send>>;
-
-pub struct Catalog {
-    sandbox: Sandbox,
-    max_shown: usize,
-    modules: Arc<Modules>,
-}
-
-impl Catalog {
-    pub fn new(sandbox: &Sandbox, builder_for: &dyn Fn(Policy) -> SandboxBuilder, max_shown: usize) -> Self {
-        // A sandbox of its own, so that this is in no audit log and under no limit that is meant for the model.
-        let mut policy = Policy::default();
-        (policy.state, policy.isolation) = (sandbox.policy().state.clone(), sandbox.policy().isolation.clone());
-        let (builder, served) = (builder_for(policy), sandbox.clone());
-        let list = move || if served.runtime_info().is_some() { packages(&served) } else { modules(builder) };
-        Self { sandbox: sandbox.clone(), max_shown, modules: Arc::new(LazyLock::new(Box::new(list))) }
-    }
-
-    /// Loads the interpreter in the background. The first time on a machine that compiles it, which takes longer
-    /// than some clients wait for a handshake.
-    pub fn prepare(&self) -> tokio::task::JoinHandle<Option<String>> {
-        let modules = Arc::clone(&self.modules);
-        tokio::task::spawn_blocking(move || Option::clone(&modules))
-    }
-
-    pub async fn tools(&self, renewal: Renewal) -> Result<Vec<Tool>, ErrorData> {
+/// It needs no interpreter, which may take longer to compile than a client waits for the list.
+pub fn tools(sandbox: &Sandbox, max_shown: usize, renewal: Renewal) -> Vec<Tool> {
         let takes_handle = renewal == Renewal::OmitHandle;
-        let failed = || ErrorData::internal_error("the interpreter does not start; standard error says why", None);
-        let modules = self.prepare().await.ok().flatten().ok_or_else(failed)?;
-        let (policy, mounts, stubs) = (self.sandbox.policy(), self.sandbox.mounts(), self.sandbox.tool_stubs());
-        let descriptions = Descriptions {
-            policy,
-            mounts: &mounts,
-            stubs: &stubs,
-            modules: &modules,
-            max_shown: self.max_shown,
-            takes_handle,
-        };
+        let (policy, mounts) = (sandbox.policy(), sandbox.mounts());
+        let descriptions = Descriptions { sandbox, max_shown, takes_handle };
 
         let allows = |command| policy.permission(command) != Permission::Deny;
         let writes = mounts.iter().any(|mount| mount.mode == MountMode::Write);
-        let reaches_out = !stubs.is_empty();
+        let reaches_out = !sandbox.prompt().function_names().is_empty();
         let reading = || ToolAnnotations::new().read_only(true).open_world(false);
         let changing = |destructive| ToolAnnotations::new().read_only(false).destructive(destructive);
         let running = changing(reaches_out || (writes && (allows(WRITE_FILE) || allows("delete_file"))));
@@ -110,34 +75,22 @@ impl Catalog {
                 optional: json!({}),
                 results: &["diff", "change_set", "pending"],
             },
+            ToolSpec {
+                name: DESCRIBE,
+                title: "Describe the sandbox",
+                description: descriptions.describe(),
+                annotations: reading(),
+                required: json!({}),
+                optional: json!({ "name": text("Only the functions whose names contain this") }),
+                results: &["value"],
+            },
         ];
-        let is_offered = |spec: &ToolSpec| ![READ_FILE, WRITE_FILE].contains(&spec.name) || allows(spec.name);
-        Ok(tools.into_iter().filter(is_offered).map(|spec| spec.into_tool(takes_handle)).collect())
-    }
-}
-
-fn packages(sandbox: &Sandbox) -> Option<String> {
-    sandbox
-        .warm_up()
-        .inspect_err(|error| log::line(&format!("error: the interpreter does not start: {error}")))
-        .ok()?;
-    let own = sandbox.runtime_info()?.packages.iter().map(|(name, version)| format!("{name} {version}"));
-    let wheels = sandbox.policy().cpython.packages.iter().filter(|path| path.is_file());
-    let added = wheels.filter_map(|path| Some(path.file_stem()?.to_str()?.split('-').next()?.to_owned()));
-    Some(Vec::from_iter(own.chain(added)).join(", "))
-}
-
-fn modules(builder: SandboxBuilder) -> Option<String> {
-    let code = "import sys\n' '.join(sorted(name for name in sys.stdlib_module_names if name[0] != '_'))";
-    let problem = match builder.build().and_then(|sandbox| sandbox.run(code)) {
-        Ok(outcome) => match outcome.error {
-            None => return outcome.value?.as_str().map(String::from),
-            Some(problem) => problem.message,
-        },
-        Err(error) => error.to_string(),
-    };
-    log::line(&format!("error: the interpreter does not start: {problem}"));
-    None
+        let is_offered = |spec: &ToolSpec| match spec.name {
+            READ_FILE | WRITE_FILE => allows(spec.name),
+            DESCRIBE => descriptions.is_long(),
+            _ => true,
+        };
+        tools.into_iter().filter(is_offered).map(|spec| spec.into_tool(takes_handle)).collect()
 }
 
 struct ToolSpec {
@@ -153,7 +106,7 @@ struct ToolSpec {
 
 impl ToolSpec {
     fn into_tool(mut self, takes_handle: bool) -> Tool {
-        let takes_handle = takes_handle && self.name != EVALUATE;
+        let takes_handle = takes_handle && ![EVALUATE, DESCRIBE].contains(&self.name);
         let handle = |description| json!({ "type": "string", "description": description });
         match self.name {
             _ if !takes_handle => {}

@@ -1,66 +1,71 @@
 //! What the model is told of each tool. It names no path of the host.
 
-use fuelbox::{Mount, MountMode, Permission, Policy, Runtime};
+use fuelbox::{MountMode, Prompt, Sandbox};
 
-use crate::tool_names::{READ_FILE, WRITE_FILE};
+use crate::tool_names::{DESCRIBE, READ_FILE, WRITE_FILE};
+
+/// Some clients cut a description here.
+const MAX_LENGTH_SEEN: usize = 2048;
+const MAX_NAMES_LENGTH: usize = 500;
 
 pub struct Descriptions<'a> {
-    pub policy: &'a Policy,
-    pub mounts: &'a [Mount],
-    pub stubs: &'a str,
-    pub modules: &'a str,
+    pub sandbox: &'a Sandbox,
     pub max_shown: usize,
     pub takes_handle: bool,
 }
 
 impl Descriptions<'_> {
-    /// The modules come last: some clients cut a description, and a failed import lists them anyway.
+    /// Whether a client may not see all of `run_python`'s.
+    pub fn is_long(&self) -> bool {
+        self.run_python_with(String::new()).len() > MAX_LENGTH_SEEN
+    }
+
+    /// What matters most comes first. A failed import lists the modules anyway.
     pub fn run_python(&self) -> String {
+        let prompt = self.prompt();
+        let mut names = prompt.function_names().join(", ");
+        if let Some(end) = names.get(MAX_NAMES_LENGTH..).and_then(|_| names[..MAX_NAMES_LENGTH].rfind(',')) {
+            names.replace_range(end.., " and more");
+        }
+        self.run_python_with(match (self.is_long(), names.is_empty()) {
+            (false, _) => String::new(),
+            (true, true) => format!("If this text is cut, the tool `{DESCRIBE}` gives the rest."),
+            (true, false) => format!(
+                "Code can call these functions, with no import: {names}. Their signatures are below; if this text is cut, \
+                 get them from the tool `{DESCRIBE}`."
+            ),
+        })
+    }
+
+    fn run_python_with(&self, guide: String) -> String {
         let lasting = match self.takes_handle {
             true => "Variables last between calls that pass the `session` of an earlier result.",
             false => "Variables last between calls.",
         };
-        let outside = match self.stubs.trim_end() {
-            "" => "There is no network, and there are no other processes.".into(),
-            stubs => format!(
-                "Besides files, only these functions reach outside. They need no import, and no failure undoes what \
-                 they did:\n```python\n{stubs}\n```"
-            ),
-        };
-        let limits = &self.policy.limits;
+        let prompt = self.prompt();
         paragraphs([
             format!(
                 "Runs Python 3.13 in a sandbox, and returns what it printed and the value of its last expression. \
-                 {lasting} Top-level `await` works. An exception discards the call's file writes; a limit also undoes \
-                 its variables."
+                 {lasting} Top-level `await` and `return` work. An exception discards the call's file writes; a limit \
+                 also undoes its variables."
             ),
-            format!("{}{}", self.files(), self.denied()),
-            format!(
-                "Limits of a call: {:?}, {} fuel (instructions), {} of memory, {} of output, {} written, {} files \
-                 opened and functions called outside. Of each text, {} is shown.",
-                limits.timeout,
-                limits.fuel,
-                size(limits.memory),
-                size(limits.output),
-                size(limits.written),
-                limits.operations,
-                size(self.max_shown as u64),
-            ),
-            self.asked(|_| true),
-            outside,
-            match self.policy.runtime() {
-                Runtime::Builtin => format!("Nothing can be installed. The only modules are: {}", self.modules),
-                _ => format!(
-                    "You see each matplotlib figure that is shown or left open, and a final data frame as a table. \
-                     Nothing can be installed. Besides the standard library, the packages are: {}",
-                    self.modules
-                ),
-            },
+            guide,
+            prompt.folders(),
+            prompt.approvals(|_| true),
+            prompt.modules(),
+            prompt.functions(|_| true),
+            format!("{} Of each text, {} is shown.", prompt.limits(), size(self.max_shown as u64)),
         ])
     }
 
+    pub fn describe(&self) -> String {
+        "Gives the Python signatures of the functions that run_python's code can call. Without `name`, it also gives the \
+         modules, folders and limits."
+            .into()
+    }
+
     pub fn evaluate(&self) -> String {
-        let functions = match &self.policy.functions[..] {
+        let functions = match &self.sandbox.policy().functions[..] {
             [] => "no functions".into(),
             functions => format!("only these functions: {}", functions.join(", ")),
         };
@@ -76,7 +81,7 @@ impl Descriptions<'_> {
              read that with run_python.",
             size(self.max_shown as u64)
         );
-        paragraphs([what, self.files(), self.asked(|name| name == READ_FILE)])
+        paragraphs([what, self.prompt().folders(), self.prompt().approvals(|name| name == READ_FILE)])
     }
 
     pub fn write_file(&self) -> String {
@@ -85,11 +90,12 @@ impl Descriptions<'_> {
             "Creates or replaces a text file, whole or not at all. If someone has changed the file since this session \
              read it, that is a conflict and their edit stays.{handle}"
         );
-        paragraphs([what, self.files(), self.asked(|name| [WRITE_FILE, "protected_write"].contains(&name))])
+        paragraphs([what, self.prompt().folders(), self.prompt().approvals(|name| [WRITE_FILE, "protected_write"].contains(&name))])
     }
 
     pub fn pending_diff(&self) -> String {
-        let reviewed = Vec::from_iter(self.mounts.iter().filter(|mount| mount.mode == MountMode::Review).map(place));
+        let reviewed = self.sandbox.mounts().into_iter().filter(|mount| mount.mode == MountMode::Review);
+        let reviewed = Vec::from_iter(reviewed.filter_map(|mount| mount.at));
         match &reviewed[..] {
             [] => "Shows the changes that await review. No folder is under review here, so there are none.".into(),
             places => format!(
@@ -99,43 +105,9 @@ impl Descriptions<'_> {
         }
     }
 
-    fn files(&self) -> String {
-        let mount = |(index, mount): (usize, &Mount)| {
-            let access = match mount.mode {
-                MountMode::Write => "read and write",
-                MountMode::Review => "read and write, but changes reach the user's folder only after their review",
-                _ => "read only",
-            };
-            format!("\n- {}{}: {access}", place(mount), if index == 0 { " (the working directory)" } else { "" })
-        };
-        let mounts = String::from_iter(self.mounts.iter().enumerate().map(mount));
-        let rules = match self.mounts {
-            [] => "",
-            _ => "\nSecrets such as .env are hidden, and files that get executed, such as git hooks, are protected.",
-        };
-        format!("Folders:{mounts}\n- /tmp: scratch, private to the session{rules}")
+    fn prompt(&self) -> Prompt<'_> {
+        self.sandbox.prompt()
     }
-
-    fn denied(&self) -> String {
-        let commands = [(READ_FILE, "read"), (WRITE_FILE, "written"), ("delete_file", "deleted")];
-        let denied = commands.into_iter().filter(|(command, _)| self.policy.permission(command) == Permission::Deny);
-        match Vec::from_iter(denied.map(|(_, verb)| verb)) {
-            verbs if verbs.is_empty() || self.mounts.is_empty() => String::new(),
-            verbs => format!(" The user's files cannot be {}.", verbs.join(" or ")),
-        }
-    }
-
-    fn asked(&self, applies: impl Fn(&str) -> bool) -> String {
-        let marks = self.policy.approval.iter().filter(|(name, mark)| **mark == Permission::Ask && applies(name));
-        match Vec::from_iter(marks.map(|(name, _)| name.as_str())) {
-            names if names.is_empty() => String::new(),
-            names => format!("The user is asked to approve each use of: {}.", names.join(", ")),
-        }
-    }
-}
-
-fn place(mount: &Mount) -> &str {
-    mount.at.as_deref().unwrap_or_default()
 }
 
 fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {

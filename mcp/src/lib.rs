@@ -11,8 +11,7 @@
 //!
 //! let names = SettingNames { public_url: "url", issuer: "issuer", key_set: "jwks", max_sessions: "sessions" };
 //! let approval_timeout = Duration::from_secs(600);
-//! let (max_shown, builder_for) = (32 << 10, &Sandbox::builder);
-//! let settings = Settings { max_shown, approval_timeout, site: None, keep_sessions: None, names, builder_for };
+//! let settings = Settings { max_shown: 32 << 10, approval_timeout, site: None, keep_sessions: None, names };
 //! fuelbox_mcp::serve(Sandbox::new(Policy::default())?, settings, || Ok(std::future::pending::<()>()))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -45,10 +44,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use fuelbox::{Policy, Sandbox, SandboxBuilder};
+use fuelbox::Sandbox;
 use tokio::runtime;
 
-use self::catalog::Catalog;
 pub use self::error::{Error, NoRoom};
 pub use self::http::{Authentication, HttpSettings, Site};
 use self::keeping::SessionFolder;
@@ -57,7 +55,7 @@ use self::server::Server;
 use self::sessions::Sessions;
 
 /// How to serve a sandbox.
-pub struct Settings<'a> {
+pub struct Settings {
     /// Each text of a reply is cut to this many bytes, keeping its start and end.
     pub max_shown: usize,
     /// A call whose question has no answer after this long is cancelled.
@@ -68,8 +66,6 @@ pub struct Settings<'a> {
     pub keep_sessions: Option<PathBuf>,
     /// How messages name the settings.
     pub names: SettingNames,
-    /// Sets up a second sandbox on this machine, from which the server learns the interpreter's modules.
-    pub builder_for: &'a dyn Fn(Policy) -> SandboxBuilder,
 }
 
 /// What the operator calls each setting that a message may name, such as the flags of a command.
@@ -101,12 +97,11 @@ pub enum Ending<T> {
 /// `stop` is called once, within the server's Tokio runtime. The calls under way are then cancelled and answered.
 pub fn serve<F: Future>(
     sandbox: Sandbox,
-    Settings { max_shown, approval_timeout, site, keep_sessions, names, builder_for }: Settings<'_>,
+    Settings { max_shown, approval_timeout, site, keep_sessions, names }: Settings,
     stop: impl FnOnce() -> io::Result<F>,
 ) -> Result<Ending<F::Output>, Error> {
     let folder = keep_sessions.map(|path| SessionFolder::open(&path, &sandbox.mounts())).transpose()?;
     let sessions = Sessions::new(site.as_ref().map_or(sessions::Capacity::SINGLE, |site| site.capacity), names, folder);
-    let catalog = Catalog::new(&sandbox, builder_for, max_shown);
 
     // On one thread, calls take their turns in the order in which they arrive.
     let mut runtime =
@@ -115,7 +110,7 @@ pub fn serve<F: Future>(
     runtime.max_blocking_threads(sessions.capacity().saturating_add(256)).thread_stack_size(THREAD_STACK);
     let runtime = runtime.enable_all().build().map_err(Error::Runtime)?;
 
-    let server = Arc::new(Server::new(sandbox, catalog, sessions, max_shown, approval_timeout));
+    let server = Arc::new(Server::new(sandbox, sessions, max_shown, approval_timeout));
     let ending = runtime.block_on(async {
         let stop = stop().map_err(Error::Signals)?;
         let serving = async {

@@ -2,13 +2,19 @@
 
 use fuelbox::Envelope;
 use rmcp::ErrorData;
-use rmcp::model::{ClientJsonRpcMessage, RequestId};
+use rmcp::model::{ClientJsonRpcMessage, ProtocolVersion, RequestId};
 use serde::Serialize;
 use serde_json::value::RawValue;
+
+use crate::exact;
 
 /// The bytes of one message from a client.
 pub const MAX_BYTES: usize = 4 << 20;
 pub const TOO_LARGE: &str = "a message takes at most 4 MiB";
+
+/// The one version in which a client may send an array of messages.
+pub const VERSION_WITH_BATCHES: ProtocolVersion = ProtocolVersion::V_2025_03_26;
+const MAX_BATCH_LENGTH: usize = 64;
 
 const STRICT_JSON: &str = "a message must be strict JSON in UTF-8, with no lone surrogate (half an emoji), NaN or \
                            trailing comma, and fewer than 128 levels";
@@ -19,6 +25,13 @@ pub struct Rejection {
     pub reply: String,
     /// If it was an answer, an error to take its place, so that its question is not left open.
     pub substitute: Option<ClientJsonRpcMessage>,
+}
+
+/// The messages of a batch, ready to be parsed. `None` for anything else, a batch that is empty or too long included.
+pub fn split_batch(bytes: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let parts = serde_json::from_slice::<Vec<&RawValue>>(bytes).ok()?;
+    let prepare = |part: &&RawValue| exact::with_inputs_quoted(part.get().as_bytes()).unwrap_or_else(|| part.get().into());
+    (1..=MAX_BATCH_LENGTH).contains(&parts.len()).then(|| parts.iter().map(prepare).collect())
 }
 
 pub fn parse(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Box<Rejection>> {

@@ -109,6 +109,14 @@ impl Reply {
         reply.with_summary(outcome)
     }
 
+    pub fn of_text(text: &str, max_shown: usize) -> Self {
+        let mut reply = Self::new(Status::Ok, max_shown);
+        let text = reply.cut(text);
+        reply.object["value"] = json!(text);
+        reply.parts.push(text);
+        reply
+    }
+
     pub fn of_change_set(set: Option<&ChangeSet>, diff: &[u8], max_shown: usize) -> Self {
         let mut reply = Self::new(Status::Ok, max_shown);
         let diff = reply.cut(&String::from_utf8_lossy(diff));

@@ -14,16 +14,15 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use crate::approval::{self, ElicitationMode, RequestRound};
-use crate::catalog::Catalog;
 use crate::error::Error;
 use crate::job::{Event, Interruption, Job};
-use crate::keeping;
 use crate::limits::{MAX_CALLS_PER_SESSION, SHUTDOWN_TIMEOUT};
 use crate::quota::{Quota, QuotaPermit};
 use crate::reply::Reply;
 use crate::sessions::{SessionEntry, Sessions, Subject};
 use crate::task::{self, Evaluation, Renewal, Step, Task};
 use crate::tool_names::TOOLS;
+use crate::{catalog, keeping, log};
 
 /// The calls that one subject's sessions may have running or waiting, since each can hold a connection.
 const MAX_CALLS_PER_SUBJECT: usize = 128;
@@ -42,7 +41,6 @@ const NO_SUCH_SESSION: &str = "there is no such session, or it has ended and its
 
 pub struct Server {
     pub sandbox: Sandbox,
-    pub catalog: Catalog,
     pub sessions: Sessions,
     max_shown: usize,
     approval_timeout: Duration,
@@ -57,14 +55,12 @@ pub struct Server {
 impl Server {
     pub fn new(
         sandbox: Sandbox,
-        catalog: Catalog,
         sessions: Sessions,
         max_shown: usize,
         approval_timeout: Duration,
     ) -> Self {
         Self {
             sandbox,
-            catalog,
             sessions,
             max_shown,
             approval_timeout,
@@ -74,6 +70,13 @@ impl Server {
             closing: watch::Sender::new(false),
             under_way: watch::Sender::new(()),
         }
+    }
+
+    /// Loads the interpreter in the background, so that the first call need not wait for all of that.
+    pub fn warm_up(&self) {
+        let sandbox = self.sandbox.clone();
+        let report = |error| log::line(&format!("error: the interpreter does not start: {error}"));
+        tokio::task::spawn_blocking(move || sandbox.warm_up().unwrap_or_else(report));
     }
 
     /// Cancels the calls that have a request open, waits until each has its reply, and takes no more.
@@ -109,6 +112,7 @@ impl Server {
             Ok(Task::Alone(evaluation)) => {
                 return self.evaluate(&subject, entry.as_deref(), evaluation, interruption).await.map(Into::into);
             }
+            Ok(Task::Describe(name)) => return Ok(task::describe(&self.sandbox, name.as_deref(), self.max_shown).into()),
             Err(fault) => return Ok(Reply::misuse(fault).into()),
         };
         let entry = match (entry, handle) {
@@ -246,7 +250,8 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.server.catalog.tools(self.client(&context)?.renewal).await?))
+        let Server { sandbox, max_shown, .. } = &*self.server;
+        Ok(ListToolsResult::with_all_items(catalog::tools(sandbox, *max_shown, self.client(&context)?.renewal)))
     }
 
     async fn call_tool(

@@ -6,10 +6,12 @@ use serde_json::Value as Json;
 
 use crate::job::Runner;
 use crate::reply::Reply;
-use crate::tool_names::{EVALUATE, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
+use crate::tool_names::{DESCRIBE, EVALUATE, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
 
 pub enum Task {
     Alone(Evaluation),
+    /// With a part of the names of the functions that are wanted.
+    Describe(Option<String>),
     /// With the handle of the session, if the call names one.
     InSession(Step, Option<String>),
 }
@@ -57,6 +59,10 @@ impl Task {
                     _ => inputs.is_object().then(|| inputs.to_string()),
                 });
                 return arguments.finish(Self::Alone(Evaluation { expression, inputs: inputs.unwrap_or("{}".into()) }));
+            }
+            DESCRIBE => {
+                let name = arguments.optional("name", "a string", into_text);
+                return arguments.finish(Self::Describe(name));
             }
             RUN_PYTHON => {
                 let code = arguments.optional("code", "a string", into_text);
@@ -124,6 +130,17 @@ impl Step {
             reply(&outcome, max_shown)
         })
     }
+}
+
+pub fn describe(sandbox: &Sandbox, part: Option<&str>, max_shown: usize) -> Reply {
+    let prompt = sandbox.prompt();
+    let Some(part) = part.map(str::to_lowercase) else { return Reply::of_text(&prompt.to_string(), max_shown) };
+    let (is_wanted, names) = (|name: &str| name.to_lowercase().contains(&part), prompt.function_names());
+    let text = match names.iter().any(|name| is_wanted(name)) {
+        true => prompt.functions(is_wanted),
+        false => format!("No function has that in its name. The functions are: {}", names.join(", ")),
+    };
+    Reply::of_text(&text, max_shown)
 }
 
 /// It does not mark the set as shown: that is the reviewer's proof of having seen all of it.

@@ -104,11 +104,12 @@ fn a_loaded_session_has_the_loaders_tools_and_policy() {
     let (_folder, mounted) = workspace();
     let first = with(&[("old", "{}"), ("kept", r#"{"properties": {"a": {}}}"#)], mounted);
     let dump =
-        session_after(&first, "import os\npath = os.path.abspath('report.txt')\nopen(path).close()").dump().unwrap();
+        session_after(&first, "import os\nalias, path = old, os.path.abspath('report.txt')\nopen(path).close()").dump().unwrap();
     let second = with(&[("new", "{}"), ("kept", r#"{"properties": {"b": {}}}"#)], switched(Policy::default()));
     let mut loaded = second.load(&dump).unwrap();
     assert_eq!(repr(loaded.run("new(), kept(1)")), "({}, {'b': 1})");
-    for source in ["old()", "open(path)"] {
+    failure(&loaded.run("old()").unwrap(), Status::Error, "NameError");
+    for source in ["alias(1)", "open(path)"] {
         failure(&loaded.run(source).unwrap(), Status::Blocked, "PermissionError");
     }
 }

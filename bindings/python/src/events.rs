@@ -1,12 +1,13 @@
 //! What Python's threads fetch and answer: the calls and questions of every run, and audit records.
 
+use std::cell::Cell;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Wake, Waker};
 
-use fuelbox::pull::{self, PendingCall, PendingQuestion};
-use fuelbox::{AuditRecord, AuditSink, Cancellation, Decision, Tool, ToolError, Value};
+use fuelbox::pull::{PendingCall, PendingQuestion};
+use fuelbox::{AuditRecord, AuditSink, Cancellation, Decision, ToolError, Value};
 use pyo3::prelude::*;
 use tokio::sync::oneshot;
 
@@ -16,6 +17,11 @@ use crate::{lock, value};
 
 static EVENTS: PerFork<Mailbox<Event>> = PerFork::new();
 
+thread_local! {
+    /// The token of the run that this thread is advancing.
+    pub static CURRENT_RUN: Cell<u64> = const { Cell::new(0) };
+}
+
 /// The number by which Python knows a run or an audit sink.
 #[derive(Clone, Copy)]
 pub struct Token(pub u64);
@@ -24,8 +30,7 @@ type Answer = Result<Value, Failure>;
 
 struct Failure {
     message: String,
-    is_public: bool,
-    is_uncertain: bool,
+    error: ToolError,
 }
 
 /// What waits for an event's answer.
@@ -42,7 +47,7 @@ pub struct Event {
     kind: &'static str,
     #[pyo3(get)]
     token: u64,
-    /// Ties `abandoned` to the call or question that it ends.
+    /// Ties `abandoned` to the call or question that it ends. For an audit record, it is the token of its run, or 0.
     #[pyo3(get)]
     number: u64,
     #[pyo3(get)]
@@ -68,7 +73,7 @@ impl Event {
     }
 
     fn succeed(&self, result: &Bound<'_, PyAny>, max_bytes: u64) -> PyResult<()> {
-        self.send(Ok(value::from_python(result, max_bytes, || "the result".into())?));
+        self.send(Ok(value::from_result(result, max_bytes, "the result")?));
         Ok(())
     }
 
@@ -87,13 +92,16 @@ impl Event {
         self.send(Ok(Value::Object { class: class_name, repr: String::new() }));
     }
 
-    #[pyo3(signature = (message, *, public = false, uncertain = false))]
-    fn fail(&self, message: &Bound<'_, pyo3::types::PyString>, public: bool, uncertain: bool) {
-        self.send(Err(Failure {
-            message: message.to_string_lossy().into(),
-            is_public: public,
-            is_uncertain: uncertain,
-        }));
+    /// Only a `public` message reaches the code, as a `TypeError` if the arguments were `invalid`.
+    #[pyo3(signature = (message, *, public = false, uncertain = false, invalid = false))]
+    fn fail(&self, message: &Bound<'_, pyo3::types::PyString>, public: bool, uncertain: bool, invalid: bool) {
+        let message = message.to_string_lossy().into_owned();
+        let error = match public {
+            true if invalid => ToolError::invalid(&message),
+            true => ToolError::new(&message),
+            false => ToolError::private(&message),
+        };
+        self.send(Err(Failure { message, error: if uncertain { error.uncertain() } else { error } }));
     }
 }
 
@@ -152,18 +160,11 @@ impl Event {
     fn send(&self, answer: Answer) {
         let asker = lock(&self.asker).take();
         match asker {
-            Some(Asker::Call(call)) => call.answer(answer.map_err(Failure::into_tool_error)),
+            Some(Asker::Call(call)) => call.answer(answer.map_err(|failure| failure.error)),
             Some(Asker::Question(question)) => question.answer(matches!(answer, Ok(Value::Bool(true)))),
             Some(Asker::Audit(sender)) => _ = sender.send(answer),
             None => {}
         }
-    }
-}
-
-impl Failure {
-    fn into_tool_error(self) -> ToolError {
-        let error = if self.is_public { ToolError::new(self.message) } else { ToolError::private(self.message) };
-        if self.is_uncertain { error.uncertain() } else { error }
     }
 }
 
@@ -185,32 +186,11 @@ pub fn next_event(py: Python<'_>) -> Event {
     py.detach(|| EVENTS.get().take())
 }
 
-/// Read from a `fuelbox.Tool`.
-#[derive(FromPyObject)]
-pub struct ToolDefinition {
-    name: String,
-    description: String,
-    read_only: bool,
-    #[pyo3(attribute("_is_async"))]
-    is_async: bool,
-    #[pyo3(attribute("_schema"))]
-    schema: String,
-    #[pyo3(attribute("_returns"))]
-    returns: String,
-}
-
-pub fn tool(definition: ToolDefinition) -> Result<Tool, fuelbox::Error> {
-    let ToolDefinition { name, description, read_only, is_async, schema, returns } = definition;
-    let tool = if is_async { pull::async_tool(name, &schema) } else { pull::tool(name, &schema) };
-    let tool = tool?.description(description).returns(&returns)?;
-    Ok(if read_only { tool.read_only() } else { tool })
-}
-
 /// A sink belongs to the sandbox and not to a run, so its records are no run's events.
 pub fn audit_sink(Token(token): Token) -> impl AuditSink {
     move |record: &AuditRecord| {
         let (sender, receiver) = oneshot::channel();
-        let event = Event { kind: "audit", token, text: record.json().into(), ..Event::default() };
+        let event = Event { kind: "audit", token, number: CURRENT_RUN.get(), text: record.json().into(), ..Event::default() };
         event.asked_by(Asker::Audit(sender)).post();
         // Within a Tokio task whose budget is spent, the answer would otherwise never be looked at.
         let answer = pollster::block_on(tokio::task::unconstrained(receiver));

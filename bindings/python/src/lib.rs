@@ -20,6 +20,7 @@ mod results;
 mod sandbox;
 mod session;
 mod task;
+mod tool;
 mod value;
 mod wording;
 
@@ -39,6 +40,7 @@ mod _native {
         results::fuel_version,
         sandbox::{Sandbox, open_sandbox},
         session::{Calls, Session},
+        tool::Tool,
     };
 
     #[pymodule_export]

@@ -11,6 +11,7 @@ use pyo3::types::{PyBytes, PyDict};
 use crate::errors::InputError;
 use crate::events::Token;
 use crate::job::JobSetup;
+use crate::tool::{self, Tool};
 use crate::{lock, value};
 
 /// Stops the runs that it was given to, from any thread, whether they are computing or waiting.
@@ -68,6 +69,9 @@ pub struct Run<'py> {
     stdin: Option<Bound<'py, PyBytes>>,
     argv: Option<Vec<String>>,
     file_name: Option<String>,
+    added_tools: Option<Vec<Bound<'py, Tool>>>,
+    /// Each key with its amount, as a policy file would have it.
+    limits: Option<Vec<(String, String)>>,
     token: u64,
     asks: bool,
     streams: bool,
@@ -77,15 +81,16 @@ pub struct Run<'py> {
 
 impl Run<'_> {
     /// `max_bytes` is the memory limit, which no input that could be used exceeds.
-    pub fn into_request(self, max_bytes: u64) -> PyResult<(Request, JobSetup)> {
+    pub fn into_request(mut self, max_bytes: u64) -> PyResult<(Request, JobSetup)> {
         if let Some((suspended, result, error)) = &self.resumption {
-            let result = Answer::Value(value::from_python(result, max_bytes, || "the answer".into())?);
+            let result = Answer::Value(value::from_result(result, max_bytes, "the answer")?);
             let (request, setup) =
-                (Request::resume(suspended.as_bytes(), error.clone().map_or(result, Answer::Error)), self.setup());
+                (self.narrow(Request::resume(suspended.as_bytes(), error.clone().map_or(result, Answer::Error)))?, self.setup());
             return Ok((setup.builder.attach(request), setup));
         }
         let (inputs, key, setup) = (self.named_values("input", max_bytes)?, self.key(), self.setup());
-        let mut request = Request::new(self.source).arguments(self.argv.unwrap_or_default());
+        let request = Request::new(mem::take(&mut self.source));
+        let mut request = self.narrow(request)?.arguments(self.argv.unwrap_or_default());
         request = inputs.into_iter().fold(request, |request, (name, value)| request.input(name, value));
         if let Some(stdin) = self.stdin {
             request = request.stdin(stdin.as_bytes());
@@ -101,6 +106,16 @@ impl Run<'_> {
         let (key, setup) = (self.key(), self.setup());
         let call = Call::new(self.source, Value::Dict(arguments.collect()));
         Ok((setup.builder.attach_call(key.into_iter().fold(call, Call::key)), setup))
+    }
+
+    /// Gives the request the run's own tools and limits.
+    fn narrow(&self, request: Request) -> PyResult<Request> {
+        let tools = tool::cloned(self.added_tools.as_deref().unwrap_or_default());
+        self.limits.iter().flatten().try_fold(tools.into_iter().fold(request, Request::tool), |request, (key, amount)| {
+            let mut result = Ok(());
+            let request = request.limits(|limits| result = limits.set(key, amount));
+            result.map(|()| request).map_err(|error| InputError::new_err(format!("{key}: {error}")))
+        })
     }
 
     fn key(&self) -> Option<Key> {

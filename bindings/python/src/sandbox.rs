@@ -9,11 +9,12 @@ use pyo3::types::{PyList, PyTuple};
 
 use crate::changes::ChangeSets;
 use crate::errors::raise;
-use crate::events::{self, Token, ToolDefinition};
+use crate::events::{self, Token};
 use crate::job::{Job, JobSetup};
 use crate::request::Run;
 use crate::results::{self, IntoPython, json};
 use crate::session::{Calls, Session};
+use crate::tool::{self, Tool};
 use crate::wording::WORDING;
 use crate::{policy, value};
 
@@ -24,7 +25,7 @@ pub struct Sandbox(fuelbox::Sandbox);
 pub fn open_sandbox(
     policy: &str,
     origin: Option<PathBuf>,
-    tools: Vec<ToolDefinition>,
+    tools: Vec<Bound<'_, Tool>>,
     audit: Option<u64>,
     jit: bool,
     cache: Option<PathBuf>,
@@ -33,9 +34,7 @@ pub fn open_sandbox(
     policy.origin = origin;
     let starts_servers = !policy.servers.is_empty();
     let mut builder = fuelbox::Sandbox::builder(policy).jit(jit).wording(WORDING.clone());
-    for definition in tools {
-        builder = builder.tool(events::tool(definition).map_err(raise)?);
-    }
+    builder = tool::cloned(&tools).into_iter().fold(builder, fuelbox::SandboxBuilder::tool);
     if let Some(token) = audit {
         builder = builder.audit(events::audit_sink(Token(token)));
     }
@@ -119,8 +118,23 @@ impl Sandbox {
         ChangeSets(self.0.change_sets())
     }
 
-    fn tool_stubs(&self) -> String {
-        self.0.tool_stubs()
+    fn tool_stubs(&self, tools: Vec<Bound<'_, Tool>>) -> PyResult<String> {
+        Ok(self.0.with_tools(tool::cloned(&tools)).map_err(raise)?.tool_stubs())
+    }
+
+    fn prompt(&self, tools: Vec<Bound<'_, Tool>>) -> PyResult<String> {
+        Ok(self.0.with_tools(tool::cloned(&tools)).map_err(raise)?.prompt().to_string())
+    }
+
+    /// That of a run, in seconds.
+    fn timeout(&self) -> f64 {
+        self.0.policy().limits.timeout.as_secs_f64()
+    }
+
+    /// The parts about modules, folders and limits.
+    fn prompt_parts(&self) -> [String; 3] {
+        let prompt = self.0.prompt();
+        [prompt.modules(), prompt.folders(), prompt.limits()]
     }
 
     fn mounts(&self) -> PyResult<String> {

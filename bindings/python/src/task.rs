@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use fuelbox::pull::{self, RunBuilder};
 
-use crate::events::{Event, Token};
+use crate::events::{CURRENT_RUN, Event, Token};
 use crate::process::Process;
 use crate::progress::{JobResult, Progress};
 use crate::results::IntoPython;
@@ -30,7 +30,7 @@ pub struct Task {
 
 impl Task {
     pub fn new(builder: RunBuilder, token: Token, work: Work, progress: Arc<Progress>) -> Self {
-        let run = builder.start(ForkSafe { work: Some(work), has_begun: false });
+        let run = builder.start(ForkSafe { work: Some(work), token, has_begun: false });
         Self { run: Some(run), token, has_begun: false, result: None, progress }
     }
 
@@ -88,6 +88,7 @@ impl Drop for Task {
 /// Holds forks off while the work is polled or undone, and keeps its panic from Python.
 struct ForkSafe {
     work: Option<Work>,
+    token: Token,
     has_begun: bool,
 }
 
@@ -96,9 +97,12 @@ impl Future for ForkSafe {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         self.has_begun = true;
+        let token = self.token.0;
         let Some(work) = &mut self.work else { return Poll::Ready(Ok(None)) };
         let _in_library = Process::current().enter_library();
+        let outer = CURRENT_RUN.replace(token);
         let polled = catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(context))).unwrap_or(Poll::Ready(Ok(None)));
+        CURRENT_RUN.set(outer);
         if polled.is_ready() {
             self.work = None;
         }

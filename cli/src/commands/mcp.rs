@@ -1,9 +1,10 @@
 //! `fuelbox mcp`: the flags of the server in the crate `fuelbox-mcp`.
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::time::Duration;
+use std::{env, io, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -11,7 +12,7 @@ use fuelbox::{Limits, Policy};
 use fuelbox_mcp::{Authentication, Ending, HttpSettings, SettingNames, Settings, Site};
 
 use crate::exit::Exit;
-use crate::options::Options;
+use crate::options::{self, Options};
 use crate::signals::{Signal, Signals};
 
 const NAMES: SettingNames =
@@ -27,8 +28,11 @@ pub struct Mcp {
     #[arg(long, value_name = "TIME", default_value = "10min", value_parser = duration)]
     approval_timeout: Duration,
     /// Save each session in this folder after every call, so that it goes on after a restart
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = options::path())]
     keep_sessions: Option<PathBuf>,
+    /// Only compile the interpreter, if it is not in the cache
+    #[arg(long, hide = true)]
+    compile_only: bool,
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
@@ -63,17 +67,36 @@ struct HttpFlags {
     idle_timeout: Duration,
 }
 
-pub fn mcp(Mcp { max_shown, approval_timeout, keep_sessions, options, http }: Mcp) -> Result<Exit> {
+pub fn mcp(Mcp { max_shown, approval_timeout, keep_sessions, compile_only, options, http }: Mcp) -> Result<Exit> {
     ensure!(!options.json, "--json does not apply to mcp, whose results are always structured");
     let site = http.site()?;
-    let sandbox = options.builder()?.build()?;
-    let builder_for = &|policy: Policy| options.builder_for(policy);
-    let settings = Settings { max_shown, approval_timeout, site, keep_sessions, names: NAMES, builder_for };
+    if compile_only {
+        let policy = options.policy()?;
+        let mut bare = Policy::default().with_runtime(policy.runtime());
+        bare.cpython.file = policy.cpython.file;
+        options.builder_for(bare).pooled(false).build()?.warm_up()?;
+        return Ok(Exit::Done);
+    }
+    let builder = options.builder()?;
+    let sandbox = if site.is_none() { builder.on_compile(start_second_compiler) } else { builder }.build()?;
+    let settings = Settings { max_shown, approval_timeout, site, keep_sessions, names: NAMES };
     Ok(match fuelbox_mcp::serve(sandbox, settings, signal)? {
         Ending::Finished => Exit::Done,
         Ending::OutputFailed => Exit::Fault,
         Ending::Stopped(exit) => exit,
     })
+}
+
+/// A client may kill the server and its process group while it compiles, and the next start would be as slow. This process
+/// waits for the cache's lock, and finishes the job if the server has not.
+fn start_second_compiler() {
+    let Ok(mut command) = env::current_exe().map(Command::new) else { return };
+    command.args(env::args_os().skip(1)).arg("--compile-only");
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    if let Ok(mut child) = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
+        _ = thread::Builder::new().spawn(move || child.wait());
+    }
 }
 
 impl HttpFlags {

@@ -24,6 +24,9 @@ fn execute(program: &Program) -> PyResult {
     let main = main_module(program)?;
     let globals = if program.internal { Dict::new() } else { main.globals.clone() };
     tools::abandon_earlier_calls()?;
+    if !program.internal {
+        tools::define(&main, program.tools)?;
+    }
     process::set_environment(program.environment.clone());
     sys().set_name(
         name!("argv"),
@@ -61,6 +64,5 @@ fn main_module(program: &Program) -> PyResult<Ref<Module>> {
         sys().set_name(name!("path"), vec![folder.into_value(), "".into_value()].into_value());
     }
     modules().set_name(name!("__main__"), module.to_value());
-    tools::define(&module)?;
     Ok(module)
 }

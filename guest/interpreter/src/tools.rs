@@ -20,18 +20,25 @@ static HOST_TOOLS: ModuleDef = ModuleDef::new("_host_tools").functions(&[ToolFun
 /// How many of this run's tickets have had no answer.
 static UNANSWERED: Global<Cell<u64>> = Global::new(Cell::new(0));
 
+/// Of the tools that are defined.
+static DIGEST: Global<Cell<u64>> = Global::new(Cell::new(0));
+
 /// The module is here, rather than with the other native ones, because it needs the encoding of values.
 pub fn install() -> PyResult<()> {
     modules().set_name(Name::new(HOST_TOOLS.name), Module::from_definition(&HOST_TOOLS)?.into());
     Ok(())
 }
 
-/// Gives each of the host's tools its name.
-pub fn define(main: &Ref<Module>) -> PyResult<()> {
-    for tool in host().available() {
-        let parameters = Tuple::new(tool.parameters.into_iter().map(IntoValue::into_value).collect::<Vec<_>>());
-        let described = tuple![main, tool.name, tool.description, parameters, tool.awaited].to_vec()?;
-        import("_tools")?.call_method(name!("define"), &described)?;
+/// Gives each of the run's tools its name, unless the last run had the same.
+pub fn define(main: &Ref<Module>, digest: u64) -> PyResult<()> {
+    if DIGEST.get() != digest {
+        let describe = |tool: fuelbox_runtime::host::Tool| {
+            let parameters = Tuple::new(tool.parameters.into_iter().map(IntoValue::into_value).collect::<Vec<_>>());
+            tuple![tool.name, tool.description, parameters, tool.awaited]
+        };
+        let tools: Vec<Value> = host().available().into_iter().map(describe).collect();
+        import("_tools")?.call_method(name!("define"), &[main.to_value(), tools.into_value()])?;
+        DIGEST.set(digest);
     }
     Ok(())
 }

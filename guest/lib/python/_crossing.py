@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import sys
+from collections import deque, namedtuple
+from collections.abc import Mapping, MappingView
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from enum import Enum
+from pathlib import PurePath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +20,12 @@ make_date = date.fromisoformat
 make_time = time.fromisoformat
 make_timedelta = timedelta
 
-_record_classes: dict[tuple[str, ...], type] = {}
+# Values that cross as records, under class names that no dataclass can have.
+FRACTION, NAMED_TUPLE = "fractions.Fraction", "namedtuple."
+
+# By the class's name, then those of its fields.
+_classes: dict[tuple[str, ...], Any] = {}
+record_classes: dict[type, tuple[str, ...]] = {}
 
 
 def make_datetime(text: str, zone: str) -> datetime:
@@ -27,16 +37,72 @@ def make_datetime(text: str, zone: str) -> datetime:
     return moment.astimezone(ZoneInfo(zone)) if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone))
 
 
+def _item(record: Any, name: str) -> Any:
+    return vars(record)[name]
+
+
+def _as_mapping(record: Any, name: str) -> Any:
+    """Only where no field has the name."""
+    if name in ("get", "keys", "values", "items"):
+        return getattr(vars(record), name)
+    raise AttributeError(f"{type(record).__name__!r} object has no attribute {name!r}", name=name, obj=record)
+
+
+def _tuple_item(record: Any, key: Any) -> Any:
+    return record._asdict()[key] if isinstance(key, str) else tuple.__getitem__(record, key)
+
+
+def _make_class(name: str, fields: list[str]) -> Any:
+    if name.startswith(NAMED_TUPLE):
+        cls: Any = namedtuple(name.removeprefix(NAMED_TUPLE), fields, rename=True)  # type: ignore[misc]
+        cls.__getitem__ = _tuple_item
+        return cls
+    methods = {
+        "__getitem__": _item,
+        "__getattr__": _as_mapping,
+        "__iter__": lambda record: iter(vars(record)),
+        "__contains__": lambda record, name: name in vars(record),
+    }
+    return dataclasses.make_dataclass(name, fields, namespace=methods, unsafe_hash=True)
+
+
 def make_record(name: str, fields: dict[str, Any]) -> Any:
-    """Records of one shape share a class, so that they compare as equal."""
+    """Its fields are read as `.id` or `["id"]`. Records of one shape share a class, so that they compare as equal."""
+    if name == FRACTION:
+        from fractions import Fraction
+
+        return Fraction(*fields.values())
     shape = (name, *fields)
-    if shape not in _record_classes:
-        _record_classes[shape] = dataclasses.make_dataclass(name, list(fields), unsafe_hash=True)
-    return _record_classes[shape](**fields)
+    if shape not in _classes:
+        _classes[shape] = _make_class(name, list(fields))
+        record_classes[_classes[shape]] = shape
+    return _classes[shape](*fields.values())
 
 
-def describe(value: Any) -> tuple[Any, ...]:
-    """The value's kind and then its fields, or nothing if the host has no such kind."""
+def _is_instance(value: Any, module: str, name: str) -> bool:
+    """Without importing the module."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def _describe_argument(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, Enum):
+        return "plain", value.value
+    if isinstance(value, (range, deque, MappingView)) or _is_instance(value, "array", "array"):
+        return "plain", list(value)  # type: ignore[arg-type]
+    if isinstance(value, Mapping):
+        return "plain", dict(value)
+    if isinstance(value, PurePath) or _is_instance(value, "uuid", "UUID"):
+        return "plain", str(value)
+    if _is_instance(value, "fractions", "Fraction"):
+        return "dataclass", FRACTION, {"numerator": value.numerator, "denominator": value.denominator}
+    return ()
+
+
+def describe(value: Any, is_argument: bool) -> tuple[Any, ...]:
+    """The value's kind and then its fields, or nothing if the host has no such kind.
+
+    A `plain` one has another value to take its place.
+    """
     if isinstance(value, Decimal):
         return "decimal", Decimal.__str__(value)
     if isinstance(value, datetime):
@@ -51,4 +117,4 @@ def describe(value: Any) -> tuple[Any, ...]:
     if dataclasses.is_dataclass(type(value)):
         members = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         return "dataclass", type(value).__name__, members
-    return ()
+    return _describe_argument(value) if is_argument else ()

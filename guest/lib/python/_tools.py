@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 FOREVER = float("inf")
 
 under_way: dict[int, Call] = {}
+# Every tool that there has been, by its name and whether it is awaited.
+functions: dict[tuple[str, bool], Callable[..., Any]] = {}
+# The tools of this run, and their parameters.
 defined: dict[str, Callable[..., Any]] = {}
+_parameters: dict[str, tuple[str, ...]] = {}
 # Set while there are workers, which must go on during a wait.
 wait_until: Callable[[Callable[[], object]], object] | None = None
 # Each blocking function, with one that takes the same arguments and only starts the call. This is not an attribute
@@ -56,6 +60,17 @@ class Call:
     def forget(self) -> None:
         """The host goes on with the call, and its answer is dropped."""
         under_way.pop(self._ticket, None)
+
+    def wait(self, timeout: float | None) -> Call:
+        if timeout is not None:
+            from time import monotonic
+
+            deadline = monotonic() + timeout
+            while not self.done:
+                if not receive(max(deadline - monotonic(), 0)) and not self.done:
+                    self.forget()
+                    raise TimeoutError("timed out")
+        return self
 
     def _is_done(self) -> bool:
         return self.done
@@ -124,9 +139,13 @@ def _label(function: Any, name: str, description: str) -> None:
     function.__module__, function.__doc__ = "builtins", description or None
 
 
-def define(main: Any, name: str, description: str, parameters: tuple[str, ...], awaited: bool) -> None:
+def function_for(name: str, awaited: bool) -> Callable[..., Any]:
+    """Code may keep it beyond the run. It calls whichever tool has the name then, and the host refuses it if none has."""
+    if (name, awaited) in functions:
+        return functions[name, awaited]
+
     def start(*args: Any, **kwargs: Any) -> Call:
-        return Call().start(name, _bind(name, parameters, args, kwargs))
+        return Call().start(name, _bind(name, _parameters[name], args, kwargs) if name in _parameters else {})
 
     def blocking(*args: Any, **kwargs: Any) -> Any:
         return start(*args, **kwargs).result()
@@ -137,20 +156,28 @@ def define(main: Any, name: str, description: str, parameters: tuple[str, ...], 
         loop: Any = get_running_loop()
         return await loop._answer_to(start(*args, **kwargs))
 
-    tool = overlapping if awaited else blocking
-    _label(tool, name, description)
+    tool = functions[name, awaited] = overlapping if awaited else blocking
+    _label(tool, name, "")
     if awaited:
         _host_tools.watch(tool)
     else:
         _starters[tool] = start
-    # The library relies on the real builtins, so a tool with the name of one hides it from the program alone.
-    earlier, defined[name] = defined.get(name), tool
-    if earlier is None:
-        setattr(main if hasattr(builtins, name) else builtins, name, tool)
-    # A loaded session has the tools of the sandbox that saved it.
-    for home in (builtins, main):
-        if earlier and vars(home).get(name) is earlier:
-            setattr(home, name, tool)
+    return tool
+
+
+def define(main: Any, tools: list[tuple[str, str, tuple[str, ...], bool]]) -> None:
+    """Puts these in the place of the last run's."""
+    for name, tool in defined.items():
+        for home in (builtins, main):
+            if vars(home).get(name) is tool:
+                delattr(home, name)
+    defined.clear()
+    _parameters.clear()
+    for name, description, parameters, awaited in tools:
+        defined[name], _parameters[name] = function_for(name, awaited), parameters
+        defined[name].__doc__ = description or None
+        # The library relies on the real builtins, so a tool with the name of one hides it from the program alone.
+        vars(main if hasattr(builtins, name) else builtins).setdefault(name, defined[name])
 
 
 def _start_http(command: str, **arguments: Any) -> Call:
@@ -159,20 +186,34 @@ def _start_http(command: str, **arguments: Any) -> Call:
     return Call().start(command, {name: value for name, value in arguments.items() if value is not None}, Response)
 
 
-def start_get(url: str, headers: Any = None) -> Call:
-    return _start_http("http_get", url=url, headers=headers)
+def start_get(url: str, headers: Any = None, *, follow_redirects: bool | None = None) -> Call:
+    return _start_http("http_get", url=url, headers=headers, follow_redirects=follow_redirects)
 
 
-def start_request(method: str, url: str, headers: Any = None, body: Any = None, json: Any = None) -> Call:
-    return _start_http("http_request", method=method, url=url, headers=headers, body=body, json=json)
+def start_request(
+    method: str, url: str, headers: Any = None, body: Any = None, json: Any = None, *, follow_redirects: bool | None = None
+) -> Call:
+    return _start_http(
+        "http_request", method=method, url=url, headers=headers, body=body, json=json, follow_redirects=follow_redirects
+    )
 
 
-def http_get(url: str, headers: Any = None) -> Any:
-    return start_get(url, headers).result()
+def send(method: str, url: str, headers: Any, body: Any, timeout: float | None, follows: bool = True) -> Any:
+    """For the library's HTTP clients. A policy may allow `http_get` alone."""
+    option = None if follows else False
+    if method == "GET" and body is None:
+        return start_get(url, headers or None, follow_redirects=option).wait(timeout).result()
+    return start_request(method, url, headers, body, follow_redirects=option).wait(timeout).result()
 
 
-def http_request(method: str, url: str, headers: Any = None, body: Any = None, json: Any = None) -> Any:
-    return start_request(method, url, headers, body, json).result()
+def http_get(url: str, headers: Any = None, *, follow_redirects: bool | None = None) -> Any:
+    return start_get(url, headers, follow_redirects=follow_redirects).result()
+
+
+def http_request(
+    method: str, url: str, headers: Any = None, body: Any = None, json: Any = None, *, follow_redirects: bool | None = None
+) -> Any:
+    return start_request(method, url, headers, body, json, follow_redirects=follow_redirects).result()
 
 
 def _add_builtins() -> None:

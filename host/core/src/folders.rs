@@ -45,3 +45,9 @@ pub fn create_private(path: &Path) -> io::Result<()> {
 pub fn runtimes() -> impl Iterator<Item = PathBuf> {
     state().map(|folder| folder.join("runtimes"))
 }
+
+/// With a leading `~` as the home folder, since a policy file and an MCP client's arguments pass through no shell.
+pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+    let expanded = |rest| Some(etcetera::home_dir().ok()?.join(rest));
+    path.as_ref().strip_prefix("~").ok().and_then(expanded).unwrap_or_else(|| path.as_ref().into())
+}

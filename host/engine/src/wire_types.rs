@@ -11,7 +11,7 @@ records! {
     runs::Limits { memory, nesting, recursion, result_size }
     runs::Expression { source, inputs, functions, profiled, limits }
     runs::Program {
-        source, file_name, inputs, arguments, environment, working_directory, in_session, internal, profiled, limits
+        source, file_name, inputs, arguments, environment, working_directory, tools, in_session, internal, profiled, limits
     }
     runs::Success { value, repr }
     runs::Exception { kind, message, traceback, exit_code, refusal }

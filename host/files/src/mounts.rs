@@ -151,6 +151,12 @@ impl Mounts {
         self.mount_points().collect::<Vec<_>>().join(", ")
     }
 
+    /// `None` if no mount can be written.
+    pub fn list_writable(&self) -> Option<String> {
+        let writable = self.iter().filter(|mount| mount.mode != MountMode::Read).map(|mount| mount.at.as_str());
+        Some(Vec::from_iter(writable).join(", ")).filter(|list| !list.is_empty())
+    }
+
     /// Whether `path` is a mount point, or a folder above one.
     pub fn holds_mount_point(&self, path: &str) -> bool {
         self.mount_points().any(|at| is_within(at, path))

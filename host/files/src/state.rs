@@ -58,9 +58,14 @@ impl StateFolder {
         self.chosen.clone().into_iter().chain(folders::state())
     }
 
-    /// As [`Self::open`], if the folder exists.
-    pub(crate) fn open_existing(&self) -> Result<Option<Arc<Root>>, Error> {
-        if self.path()?.exists() { self.open().map(Some) } else { Ok(None) }
+    /// The folder, if it exists. Unless one was chosen, also the one of a process without `XDG_STATE_HOME`, as an MCP
+    /// client starts its servers.
+    pub(crate) fn open_all_existing(&self) -> Result<Vec<Arc<Root>>, Error> {
+        let own = if self.path()?.exists() { Some(self.open()?) } else { None };
+        let others = folders::state().skip(1).filter(|path| self.chosen.is_none() && path.exists());
+        let others = others.filter_map(|path| Self::new(Some(path)).open().ok());
+        let is_new = |other: &Arc<Root>| own.as_ref().is_none_or(|own| own.path() != other.path());
+        Ok(own.iter().cloned().chain(others.filter(is_new)).collect())
     }
 
     /// Opens the folder, creating it if need be, and finishes or undoes any commit that was interrupted in it.

@@ -5,7 +5,7 @@ use std::mem;
 use fuelbox_core::{Scope, Stop};
 
 use super::{completion, job};
-use crate::guest::{Instance, Job, Step};
+use crate::guest::{Instance, Job, Program, Step};
 use crate::keys::ScopedKey;
 use crate::profile::Profiler;
 use crate::run::{self, ActiveRun, Console, Run, RunOptions, SavedWork, Script, SessionState, Task, Work, upkeep};
@@ -27,10 +27,10 @@ pub(crate) async fn execute(
     profiler: &mut Option<Box<Profiler>>,
 ) -> Result<Outcome, Error> {
     let (stdin, key) = (mem::take(&mut request.stdin), request.key.take());
-    let mut options = take_options(&mut request, stdin);
+    let mut options = take_options(services, &mut request, stdin)?;
     let job = match kind {
         Kind::Expression => {
-            let (task, expression) = job::expression(services, request, profiler.is_some())?;
+            let (task, expression) = job::expression(services, request, &options, profiler.is_some())?;
             options.task = task;
             Job::Evaluate(expression)
         }
@@ -52,20 +52,25 @@ pub(crate) async fn resume(
 }
 
 /// What a request gives a run besides its code, its inputs and its key.
-pub(crate) fn take_options(request: &mut Request, stdin: Vec<u8>) -> RunOptions {
-    RunOptions {
+pub(crate) fn take_options(services: &Services, request: &mut Request, stdin: Vec<u8>) -> Result<RunOptions, Error> {
+    let mut options = RunOptions {
         cancellation: request.cancellation.take(),
         approver: request.approver.take(),
+        toolbox: mem::take(&mut request.tools).added_to(&services.toolbox)?,
         tool_context: request.context.take(),
         console: Console::new(stdin, request.on_output.take()),
         ..RunOptions::new(Task::Program(None))
-    }
+    };
+    options.tighten(services, request.limits.take());
+    Ok(options)
 }
 
 fn program(services: &Services, script: Script, options: &mut RunOptions, state: &SessionState, profiled: bool) -> Job {
     options.task = Task::Program(services.audit.is_on().then(|| Task::digest(&script.source)));
-    options.allow_suspension(services, || SavedWork::Program { script: script.clone(), stdin: Vec::new() });
-    Job::Run(script.into_program(services, state.scope == Scope::Session, profiled))
+    let limits = options.limits.clone();
+    options.allow_suspension(services, || SavedWork::Program { script: script.clone(), stdin: Vec::new(), limits });
+    let (tools, in_session) = (options.toolbox(services).digest(), state.scope == Scope::Session);
+    Job::Run(Program { tools, in_session, profiled, ..script.into_program(services, options.limits(services)) })
 }
 
 async fn start(

@@ -6,7 +6,7 @@ use fuelbox_core::{Budget, Stop, text, waiting};
 use super::completion::{self, SHORT_TEXT};
 use super::job;
 use crate::guest::{Batch, Expression, Instance, Source};
-use crate::run::{self, ActiveRun, Run, RunOptions, SessionState, Work};
+use crate::run::{self, ActiveRun, Run, RunOptions, SessionState, Task, Work};
 use crate::services::Services;
 use crate::{Error, Limit, Outcome, Problem, Request, RowsOutcome, Value, Wording};
 
@@ -26,12 +26,13 @@ pub(crate) async fn evaluate_rows(
         return Err(Error::input("keys are for runs and commands, not for an expression over rows"));
     }
     codec::rows::check_columns(&columns)?;
-    let cancellation = request.cancellation.take();
-    let (task, expression) = job::expression(services, request, false)?;
-    let source = job::load(services, &task, false, cancellation.clone()).await?;
+    let mut options = RunOptions { cancellation: request.cancellation.take(), ..RunOptions::new(Task::Expression(None)) };
+    options.tighten(services, request.limits.take());
+    let (task, expression) = job::expression(services, request, &options, false)?;
+    let source = job::load(services, &task, false, options.cancellation.clone()).await?;
     let mut table = Table { columns, rows: rows.fuse(), results: Vec::new(), mistake: None };
     let evaluation = Evaluation { expression, source, table: &mut table, wording: &services.wording };
-    let options = RunOptions { cancellation, ..RunOptions::new(task) };
+    options.task = task;
     let finished = run::drive(services, &mut SessionState::default(), options, evaluation).await;
     let Outcome { status, error, usage, .. } = table.mistake.map_or(finished, Err)?;
     Ok(RowsOutcome { status, rows: table.results, error, usage })

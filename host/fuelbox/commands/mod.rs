@@ -7,7 +7,7 @@ mod tools;
 use fuelbox_core::policy::COMMANDS;
 use fuelbox_core::value::codec;
 use fuelbox_core::{Budget, Stop, text};
-use fuelbox_tools::CallError;
+use fuelbox_tools::{CallError, Toolbox};
 
 use self::arguments::FileCommand;
 use crate::run::{self, ActiveRun, RunOptions, SavedWork, SessionState, Task, Work};
@@ -43,7 +43,7 @@ pub(crate) async fn start(
     mut options: RunOptions,
     state: &mut SessionState,
 ) -> Result<Outcome, Error> {
-    let command = Command::new(services, &call)?;
+    let command = Command::new(services, options.toolbox(services), &call)?;
     if let Some((key, request)) = call.key.as_ref().zip(command.request()) {
         options.key = Some(state.scoped_key(key, &services.files, request)?);
     }
@@ -56,16 +56,20 @@ pub(crate) async fn start(
 }
 
 impl<'a> Command<'a> {
-    fn new(services: &Services, call: &'a Call) -> Result<Self, Error> {
+    fn new(services: &Services, toolbox: &Toolbox, call: &'a Call) -> Result<Self, Error> {
         let name = call.name.as_str();
-        let is_tool = services.toolbox.has(name);
-        if !services.policy.allows(name) || !(is_tool || COMMANDS.contains(&name)) {
+        let is_tool = toolbox.has(name);
+        let is_allowed = match is_tool {
+            true => toolbox.readmit(name, None).is_ok(),
+            false => COMMANDS.contains(&name) && services.policy.allows(name),
+        };
+        if !is_allowed {
             return Ok(Self::NotAllowed(not_allowed(services, name)));
         }
         if !is_tool {
             return FileCommand::parse(call).map(Self::File);
         }
-        let canonical = match services.toolbox.admit(name, &call.arguments) {
+        let canonical = match toolbox.admit(name, &mut call.arguments.clone()) {
             Ok(admitted) => admitted.canonical.to_string(),
             Err(CallError::Invalid(message)) => return Err(Error::input(text::one_line(&message))),
             // The run refuses it again, and logs that.

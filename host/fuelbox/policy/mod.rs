@@ -180,7 +180,7 @@ impl Policy {
         self.servers.values_mut().for_each(|server| server.relative_to(folder));
         let files = [&mut self.state, &mut self.audit, &mut self.isolation.worker, &mut self.cpython.file];
         for path in files.into_iter().flatten().chain(&mut self.cpython.packages) {
-            *path = folder.join(&*path);
+            *path = folder.join(fuelbox_core::folders::expand_home(&*path));
         }
     }
 

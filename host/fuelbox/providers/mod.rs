@@ -7,6 +7,7 @@ pub(crate) mod http;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fuelbox_core::policy::Permissions;
 use fuelbox_tools::{Provider, Secrets, Toolbox};
@@ -24,7 +25,7 @@ pub(crate) struct Settings<'a> {
     pub state: Option<&'a Path>,
 }
 
-/// The tools that a sandbox's builder has been given.
+/// The tools that a sandbox's builder or a request has been given.
 #[derive(Debug, Default)]
 pub(crate) struct EmbedderTools {
     #[cfg(feature = "tools")]
@@ -34,9 +35,14 @@ pub(crate) struct EmbedderTools {
 impl EmbedderTools {
     fn into_provider(self) -> Option<Box<dyn Provider>> {
         #[cfg(feature = "tools")]
-        return Some(Box::new(fuelbox_tools::HostTools::new(self.list)));
+        return (!self.list.is_empty()).then(|| Box::new(fuelbox_tools::HostTools::new(self.list)) as _);
         #[cfg(not(feature = "tools"))]
         None
+    }
+
+    /// `None` if there are none to add.
+    pub fn added_to(self, toolbox: &Toolbox) -> Result<Option<Arc<Toolbox>>, Error> {
+        self.into_provider().map(|provider| toolbox.clone().with(vec![provider]).map(Arc::new)).transpose()
     }
 }
 

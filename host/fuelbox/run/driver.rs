@@ -3,51 +3,21 @@
 use std::sync::Arc;
 
 use fuelbox_core::{Budget, Scope, Stop, waiting};
-use fuelbox_tools::Context;
 
 use super::active::ActiveRun;
 use super::calls::{self, RunCalls};
 use super::capabilities::{Capabilities, Run};
-use super::console::Console;
 use super::context::RunContext;
 use super::files;
 use super::keyed::Keyed;
-use super::record::{RunRecord, Task};
+use super::options::RunOptions;
+use super::record::RunRecord;
 use super::state::SessionState;
-use super::suspension::{self, Resumption, SavedWork};
+use super::suspension;
 use super::system::System;
 use super::transcript::Transcript;
-use crate::keys::ScopedKey;
 use crate::services::Services;
-use crate::{Approver, Cancellation, Error, Outcome, Status};
-
-pub(crate) struct RunOptions {
-    pub task: Task,
-    pub key: Option<ScopedKey>,
-    pub cancellation: Option<Cancellation>,
-    /// In place of the sandbox's.
-    pub approver: Option<Approver>,
-    pub tool_context: Context,
-    pub console: Console,
-    /// What to do again after a pause, if the run may be suspended.
-    pub saved_work: Option<Box<SavedWork>>,
-    /// It comes with the key of its suspension.
-    pub resumption: Option<Box<Resumption>>,
-}
-
-impl RunOptions {
-    pub fn new(task: Task) -> Self {
-        let (key, cancellation, approver, tool_context, console, saved_work, resumption) = Default::default();
-        Self { task, key, cancellation, approver, tool_context, console, saved_work, resumption }
-    }
-
-    /// Lets the run be suspended, if there is anyone who could answer "pending".
-    pub fn allow_suspension(&mut self, services: &Services, work: impl FnOnce() -> SavedWork) {
-        let has_approver = self.approver.is_some() || services.approver.is_some();
-        let may_wait = has_approver || self.resumption.is_some() || services.toolbox.declarations().next().is_some();
-        self.saved_work = may_wait.then(|| Box::new(work()));
-    }
-}
+use crate::{Error, Outcome, Status};
 
 /// What is particular to one kind of run.
 pub(crate) trait Work {
@@ -109,8 +79,9 @@ pub(crate) async fn drive<W: Work>(
 
 /// Starts the deadline, and hands out the capabilities.
 fn begin(services: &Services, state: &SessionState, options: RunOptions, may_suspend: bool) -> Run {
-    let RunOptions { task, cancellation, approver, tool_context, console, .. } = options;
+    let RunOptions { task, cancellation, approver, tool_context, console, toolbox, limits, .. } = options;
     let policy = &*services.policy;
+    let limits = limits.as_deref().unwrap_or(&policy.limits);
     let system = System::new(policy, state.uptime, state.runs, state.identity.entropy_stream);
     let capabilities = (!task.is_expression()).then(|| {
         let mut files = services.files.begin(&state.files);
@@ -124,12 +95,12 @@ fn begin(services: &Services, state: &SessionState, options: RunOptions, may_sus
             files.expect_suspension();
         }
         let calls = RunCalls::new(state.calls.clone(), tool_context);
-        Capabilities { files, toolbox: Arc::clone(&services.toolbox), calls }
+        Capabilities { files, toolbox: toolbox.unwrap_or_else(|| Arc::clone(&services.toolbox)), calls }
     });
     let clock = services.clock.clone();
-    let budget = Budget::new(&policy.limits, &policy.session, state.scope, &state.spent, cancellation, clock);
+    let budget = Budget::new(limits, &policy.session, state.scope, &state.spent, cancellation, clock);
     let approver = approver.or_else(|| services.approver.clone());
-    let transcript = may_suspend.then(|| Transcript::new(policy.limits.memory / 4));
+    let transcript = may_suspend.then(|| Transcript::new(limits.memory / 4));
     let library = capabilities.as_ref().and_then(|_| services.library.clone());
     let context = RunContext { budget, console, system, record: RunRecord::new(task), approver, transcript };
     Run { context, profiler: None, library, capabilities, step: None }

@@ -1,14 +1,13 @@
 //! A session's state, made into what is saved.
 
 use fuelbox_engine::PageChanges;
-use fuelbox_files::disk;
 
 use super::portable::{self, Portable};
 use super::state::SessionState;
 use super::upkeep;
 use crate::saved::{SavedInterpreter, SavedSession};
 use crate::services::Services;
-use crate::{Error, Value};
+use crate::Error;
 
 pub(crate) struct Saved {
     pub header: SavedSession,
@@ -31,7 +30,6 @@ pub(crate) async fn save(services: &Services, state: &mut SessionState) -> Resul
         unportable = left_out;
         interpreter = Some(SavedInterpreter {
             guest: hex::encode(services.guest.digest),
-            tools: digest_of_tools(services),
             version: state.interpreter.history.version.clone(),
             working_directory,
             state_size: length,
@@ -53,17 +51,4 @@ pub(crate) async fn save(services: &Services, state: &mut SessionState) -> Resul
         changes: state.files.save_changes(&services.files, &mut payload)?,
     };
     Ok(Saved { header, payload, unportable })
-}
-
-/// For each tool, what the guest defines its function from.
-pub(crate) fn tools(services: &Services) -> Value {
-    let tools = services.toolbox.declarations().map(|(name, tool)| {
-        let parameters = Value::Tuple(tool.parameters.iter().map(|name| name.as_str().into()).collect());
-        Value::Tuple(vec![name.into(), tool.description.as_str().into(), parameters, tool.is_async.into()])
-    });
-    Value::List(tools.collect())
-}
-
-pub(crate) fn digest_of_tools(services: &Services) -> String {
-    disk::digest(&serde_json::to_vec(&tools(services)).unwrap_or_default())
 }

@@ -18,7 +18,8 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    pub fn into_program(self, services: &Services, in_session: bool, profiled: bool) -> Program {
+    /// For a run on its own, with no tools, that is not profiled.
+    pub fn into_program(self, services: &Services, limits: &Limits) -> Program {
         let Self { source, file_name, inputs, arguments } = self;
         Program {
             source,
@@ -27,10 +28,11 @@ impl Script {
             arguments,
             environment: services.policy.environment.clone().into_iter().collect(),
             working_directory: services.files.working_directory().to_owned(),
-            in_session,
+            tools: 0,
+            in_session: false,
             internal: false,
-            profiled,
-            limits: guest_limits(&services.policy.limits),
+            profiled: false,
+            limits: guest_limits(limits),
         }
     }
 }

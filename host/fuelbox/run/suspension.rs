@@ -18,7 +18,7 @@ use crate::keys::ScopedKey;
 use crate::saved::{self, Kind, SavedSession};
 use crate::services::Services;
 use crate::waiting::StoredWaiting;
-use crate::{Answer, Outcome, Value, Waiting, WaitingKind};
+use crate::{Answer, Limits, Outcome, Value, Waiting, WaitingKind};
 
 /// The header of the bytes. Their payload is that of `session`.
 #[derive(Serialize, Deserialize)]
@@ -39,6 +39,8 @@ pub(crate) enum SavedWork {
         script: Script,
         #[serde(with = "stored::bytes")]
         stdin: Vec<u8>,
+        /// If it was given tighter ones than the policy's.
+        limits: Option<Box<Limits>>,
     },
     Command {
         name: String,

@@ -11,7 +11,7 @@ use super::capabilities::Run;
 use super::console::Console;
 use super::context::RunContext;
 use super::record::{RunRecord, Task};
-use super::script::{Script, guest_limits};
+use super::script::Script;
 use super::state::{Interpreter, SessionState};
 use super::system::System;
 use crate::guest::{Completion, History, Instance, Job, Program, Source, Step};
@@ -127,9 +127,9 @@ async fn perform(
     instance.enter(run(services, limits, None, Console::new(stdin.into(), None), state));
     let inputs = codec::encode_inputs(&inputs)?;
     let script = Script { source: source.into(), file_name: "<fuelbox>".into(), inputs, arguments: Vec::new() };
-    let usual = script.into_program(services, true, false);
+    let usual = script.into_program(services, limits);
     let working_directory = working_directory.unwrap_or(usual.working_directory);
-    let program = Program { internal: true, working_directory, limits: guest_limits(limits), ..usual };
+    let program = Program { in_session: true, internal: true, working_directory, ..usual };
     let watch = instance.run().context.budget.watch().clone();
     match watch.over(instance.execute(Job::Run(program))).await?? {
         Completion::Raised(error) => {

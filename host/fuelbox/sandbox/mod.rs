@@ -193,7 +193,7 @@ impl Sandbox {
     /// # Ok::<(), fuelbox::Error>(())
     /// ```
     pub fn tool_stubs(&self) -> String {
-        self.services.toolbox.stubs()
+        self.services.toolbox.stubs(|_| true)
     }
 
     /// Starts a stream of commands that share one budget.

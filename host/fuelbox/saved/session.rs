@@ -45,8 +45,6 @@ pub struct Identity {
 pub struct SavedInterpreter {
     /// The SHA-256 of the guest that the pages fit.
     pub guest: String,
-    /// A digest of the tools that it has defined.
-    pub tools: String,
     /// A digest of the runs that made it.
     pub version: String,
     /// For the portable form.

@@ -4,6 +4,7 @@ use std::env;
 
 use fuelbox_core::policy::Server;
 use fuelbox_core::{Error, Wording};
+use fuelbox_http::Connector;
 use fuelbox_tools::Secrets;
 
 use crate::launch::Launch;
@@ -26,14 +27,17 @@ pub(crate) struct ServerConfig {
 
 pub(crate) enum Location {
     Program(Launch),
-    Url { url: String, token: Option<String> },
+    Url { url: String, token: Option<String>, connector: Box<Connector> },
 }
 
 impl ServerConfig {
     /// Reads the host's environment, and starts nothing.
     pub fn new(name: &str, server: &Server, settings: &Settings<'_>, secrets: &mut Secrets) -> Result<Self, Error> {
         let location = match server.url.clone() {
-            Some(url) => Location::Url { url, token: token(server)?.inspect(|token| secrets.add(token)) },
+            Some(url) => {
+                let connector = Box::new(Connector::open(settings.http, secrets)?);
+                Location::Url { url, token: token(server)?.inspect(|token| secrets.add(token)), connector }
+            }
             None => Location::Program(Launch::new(name, server, settings, secrets)?),
         };
         let limits = server.tools.iter().map(|tool| settings.tool_limits.get(&function_name(name, tool)));

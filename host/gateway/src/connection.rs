@@ -129,8 +129,8 @@ async fn handshake(
             let transport = Stdio::new(output, input, config.max_message_size);
             Client.serve_with_lifecycle(FilteredTransport::new(transport, open), mode).await
         }
-        Location::Url { url, token } => {
-            let transport = http::transport(url, token.clone(), config.max_message_size)?;
+        Location::Url { url, token, connector } => {
+            let transport = http::transport(connector, url, token.clone(), config.max_message_size)?;
             Client.serve_with_lifecycle(FilteredTransport::new(transport, open), mode).await
         }
     };

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use fuelbox_core::Error;
+use fuelbox_http::Connector;
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, HeaderValue, WWW_AUTHENTICATE};
@@ -31,11 +32,12 @@ type Events = BoxStream<'static, Result<Sse, SseError>>;
 type Headers = HashMap<HeaderName, HeaderValue>;
 
 pub(crate) fn transport(
+    connector: &Connector,
     url: &str,
     token: Option<String>,
     max_message_size: usize,
 ) -> Result<StreamableHttpClientTransport<Http>, Error> {
-    let builder = fuelbox_http::client_builder(&[])?;
+    let builder = connector.client_builder(&url.parse().map_err(Error::policy)?)?;
     let client = builder
         .pool_idle_timeout(IDLE_TIMEOUT)
         .build()

@@ -15,8 +15,11 @@ use fuelbox_tools::Secrets;
 use crate::settings::{Settings, StateFolder};
 
 /// Inherited variables that are no secrets. Masking them would garble every path in a result.
-const ORDINARY_VARIABLES: &str = "PATH PATHEXT HOME USER USERNAME LOGNAME SHELL TERM LANG LC_ALL LC_CTYPE TZ TMPDIR \
-    TEMP TMP USERPROFILE APPDATA LOCALAPPDATA SYSTEMROOT SYSTEMDRIVE COMSPEC";
+const ORDINARY_VARIABLES: &str = "PATH PATHEXT HOME USER USERNAME LOGNAME SHELL TERM LANG LANGUAGE TZ TMPDIR TEMP TMP PWD \
+    HOSTNAME DISPLAY USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC OS \
+    COMPUTERNAME USERDOMAIN PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432 ALLUSERSPROFILE PUBLIC \
+    NUMBER_OF_PROCESSORS VIRTUAL_ENV PYTHONPATH NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS";
+const ORDINARY_PREFIXES: [&str; 3] = ["LC_", "XDG_", "PROCESSOR_"];
 
 const SCRIPT_ENDINGS: &str = "py pyc pyz js mjs cjs ts mts cts tsx rb php pl lua sh bash ps1 bat cmd jar dll go exs r";
 
@@ -90,7 +93,8 @@ impl Launch {
 }
 
 fn is_ordinary(variable: &str) -> bool {
-    ORDINARY_VARIABLES.split_whitespace().any(|ordinary| ordinary.eq_ignore_ascii_case(variable))
+    ORDINARY_PREFIXES.iter().any(|prefix| variable.starts_with(prefix))
+        || ORDINARY_VARIABLES.split_whitespace().any(|ordinary| ordinary.eq_ignore_ascii_case(variable))
 }
 
 fn absolute(path: &Path) -> PathBuf {

@@ -20,6 +20,8 @@ const MAX_NAME_LENGTH: usize = 128;
 pub(crate) async fn allowed_tools(peer: &Peer<RoleClient>, config: &ServerConfig) -> Result<Vec<Value>, Error> {
     let allowed = &config.server.tools;
     let (mut found, mut others, mut cursor) = (Vec::new(), Vec::new(), None);
+    let missing = |found: &[Value]| allowed.iter().find(|name| !found.iter().any(|tool| name_of(tool) == *name));
+    let mut has_followed_empty = false;
     for _ in 0..MAX_PAGES {
         let page = peer.list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor))).await;
         let page = page.map_err(|error| {
@@ -34,7 +36,10 @@ pub(crate) async fn allowed_tools(peer: &Peer<RoleClient>, config: &ServerConfig
         let usable: HashSet<&str> = page.tools.iter().map(|tool| &*tool.name).collect();
         for tool in described.into_iter().filter(|tool| usable.contains(name_of(tool))) {
             let name = name_of(&tool);
-            if found.iter().any(|known| name_of(known) == name) {
+            let is_known = found.iter().any(|known| name_of(known) == name);
+            if has_followed_empty && (is_known || others.iter().any(|known| known == name)) {
+                continue;
+            } else if is_known {
                 return Err(Error::policy(format!("it lists '{name}' twice")));
             } else if allowed.iter().any(|allowed| allowed == name) {
                 found.push(tool);
@@ -42,10 +47,13 @@ pub(crate) async fn allowed_tools(peer: &Peer<RoleClient>, config: &ServerConfig
                 others.push(name.to_owned());
             }
         }
-        cursor = page.next_cursor.filter(|cursor| !cursor.is_empty());
+        // An empty cursor is a cursor like any other, but some servers mean the end by it, and then start again.
+        let is_worth_following = |cursor: &String| {
+            !cursor.is_empty() || (missing(&found).is_some() && !std::mem::replace(&mut has_followed_empty, true))
+        };
+        cursor = page.next_cursor.filter(is_worth_following);
         if cursor.is_none() {
-            let missing = allowed.iter().find(|name| !found.iter().any(|tool| name_of(tool) == *name));
-            return missing.map_or(Ok(found), |name| Err(Error::policy(explain_missing(name, &others))));
+            return missing(&found).map_or(Ok(found), |name| Err(Error::policy(explain_missing(name, &others))));
         }
     }
     Err(Error::policy(format!("its list of tools has more than {MAX_PAGES} pages")))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fuelbox_core::audit::RunLog;
 use fuelbox_core::policy::ToolLimits;
 use fuelbox_core::{Error, Value, waiting};
-use fuelbox_tools::{CallError, CallFuture, Function, PreparedCall, Provider, Secrets, ToolCall};
+use fuelbox_tools::{CallError, CallFuture, Function, PreparedCall, Provider, Secrets, Stubs, ToolCall};
 
 use crate::config::ServerConfig;
 use crate::handle::ServerHandle;
@@ -62,12 +62,12 @@ impl Provider for Gateway {
         self.0.iter().map(|tool| tool.signature.function(tool.handle.config().server.limits.clone())).collect()
     }
 
-    fn stub(&self, index: usize) -> String {
-        self.0[index].signature.stub()
+    fn stub(&self, index: usize, stubs: &mut Stubs) {
+        self.0[index].signature.stub(stubs);
     }
 
-    fn prepare(&self, index: usize, arguments: &Value) -> Result<Box<dyn PreparedCall>, CallError> {
-        self.0[index].signature.schema.check_as_plain_json(arguments)?;
+    fn prepare(&self, index: usize, arguments: &mut Value) -> Result<Box<dyn PreparedCall>, CallError> {
+        self.0[index].signature.schema.admit_as_plain_json(arguments)?;
         Ok(Box::new(RemoteCall(Arc::clone(&self.0[index]))))
     }
 }

@@ -10,6 +10,9 @@ use fuelbox_tools::Secrets;
 /// The one member of the object in which SDKs wrap a result that is no object itself.
 pub(crate) const WRAPPER: &str = "result";
 
+/// Where structured content gets the images and resources that came beside it.
+const ATTACHMENTS: &str = "attachments";
+
 /// `None` if it is malformed.
 pub(crate) fn value(mut result: Value, is_wrapped: bool) -> Option<Value> {
     let blocks = match result.remove("content") {
@@ -24,7 +27,15 @@ pub(crate) fn value(mut result: Value, is_wrapped: bool) -> Option<Value> {
     // Servers repeat structured content as text. Where their own SDK has sorted or rounded it, that copy is the truer.
     let copy = blocks.iter().find_map(text).and_then(|text| Value::from_untagged_json(text).ok());
     let truer = |data: Value| copy.clone().filter(|copy| is_copy(copy, &data)).unwrap_or(data);
-    if is_wrapped { truer(structured).remove(WRAPPER).map(truer) } else { Some(truer(structured)) }
+    let mut value = if is_wrapped { truer(structured).remove(WRAPPER).map(truer)? } else { truer(structured) };
+    let others = blocks.into_iter().filter(|block| text(block).is_none()).map(block).collect::<Option<Vec<_>>>()?;
+    let has_room = value.get(ATTACHMENTS).is_none();
+    match &mut value {
+        _ if others.is_empty() => {}
+        Value::Dict(members) if has_room => members.push((ATTACHMENTS.into(), others.into())),
+        _ => return Some(Value::List([vec![value], others].concat())),
+    }
+    Some(value)
 }
 
 /// What an error result says.

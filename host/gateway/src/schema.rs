@@ -141,6 +141,8 @@ impl<'a> Rewriter<'a> {
             }
             _ if is_among(ANNOTATIONS, keyword) => return self.annotation(value.clone()),
             ("pattern", Value::Str(pattern)) if !self.can_match(pattern) => return Ok(self.omit()),
+            // What the host calls records, a server's results are not.
+            ("$python", _) => return Ok(None),
             ("$dynamicRef" | "$recursiveRef", _) => return Ok(self.omit()),
             ("patternProperties", Value::Dict(named)) if !named.iter().all(|one| self.can_match(keyword_of(one))) => {
                 self.omissions += 1;
@@ -236,8 +238,8 @@ mod tests {
     }
 
     fn accepts(schema: &Json, arguments: Json) -> bool {
-        let arguments = Value::from_untagged_json(arguments.to_string()).unwrap();
-        Schema::compile(&schema.to_string()).unwrap().check_as_plain_json(&arguments).is_ok()
+        let mut arguments = Value::from_untagged_json(arguments.to_string()).unwrap();
+        Schema::compile(&schema.to_string()).unwrap().admit_as_plain_json(&mut arguments).is_ok()
     }
 
     #[test]

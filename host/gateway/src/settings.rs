@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fuelbox_core::policy::{Mount, Permissions, Server, ToolLimits};
+use fuelbox_core::policy::{HttpPolicy, Mount, Permissions, Server, ToolLimits};
 use fuelbox_core::{Error, Wording};
 
 /// The parts of a policy that bear on its servers.
@@ -13,6 +13,8 @@ pub struct Settings<'a> {
     pub servers: &'a BTreeMap<String, Server>,
     /// The policy's `[tools]`.
     pub tool_limits: &'a BTreeMap<String, ToolLimits>,
+    /// For its proxy and its authorities.
+    pub http: &'a HttpPolicy,
     /// No server may run from where code can write.
     pub mounts: &'a [Mount],
     /// What is allowed, asked about or denied.

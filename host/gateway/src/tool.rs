@@ -25,7 +25,7 @@ impl RemoteTool {
         let (config, name) = (handle.config(), listing::name_of(listed).to_owned());
         let simplified = |member| schema::simplify(listed.get(member).unwrap_or(&Value::None), secrets);
         let parameters =
-            simplified("inputSchema").and_then(|parameters| parameters.to_plain_json().map_err(Error::policy));
+            simplified("inputSchema").map(opened).and_then(|parameters| parameters.to_plain_json().map_err(Error::policy));
         let parameters =
             parameters.map_err(|cause| Error::policy(format!("the schema of its tool '{name}' {cause}")))?;
         // Only stubs use it, so a tool is none the worse without.
@@ -41,6 +41,15 @@ impl RemoteTool {
         };
         Ok(Self { handle: Arc::clone(handle), name, signature, is_wrapped, has_effects })
     }
+}
+
+/// A schema that lists no properties at all takes any.
+fn opened(mut schema: Value) -> Value {
+    let is_silent = ["properties", "additionalProperties"].iter().all(|keyword| schema.get(keyword).is_none());
+    if let (Value::Dict(rules), true) = (&mut schema, is_silent) {
+        rules.push(("additionalProperties".into(), true.into()));
+    }
+    schema
 }
 
 fn unwrapped(returns: &Value) -> Option<&Value> {

@@ -1,7 +1,7 @@
 //! Whether what a policy says of a server makes sense.
 
 use fuelbox_core::Error;
-use fuelbox_core::policy::Server;
+use fuelbox_core::policy::{COMMANDS, Server};
 use fuelbox_tools::Signature;
 use url::{Host, Url};
 
@@ -28,8 +28,11 @@ fn check_tools(server: &Server, name: &str) -> Result<(), Error> {
         if server.tools[..index].contains(tool) {
             return Err(Error::policy(format!("`tools` names '{tool}' twice")));
         }
-        if let Err(error) = Signature::check_name(&function_name(name, tool)) {
+        let function = function_name(name, tool);
+        if let Err(error) = Signature::check_name(&function) {
             return Err(Error::policy(format!("{error}; give the server another name")));
+        } else if COMMANDS.contains(&function.as_str()) {
+            return Err(Error::policy(format!("'{function}' is a command of fuelbox itself; give the server another name")));
         }
     }
     match server.read_only.iter().find(|tool| !server.tools.contains(tool)) {

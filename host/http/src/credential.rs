@@ -12,12 +12,14 @@ use reqwest::header::{AUTHORIZATION, HeaderName, HeaderValue};
 use crate::headers;
 
 /// How a credential travels. It holds no secret.
+#[derive(Clone)]
 pub(crate) struct CredentialHeader {
     pub variable: String,
     pub header: HeaderName,
     form: Form,
 }
 
+#[derive(Clone)]
 enum Form {
     Prefixed(String),
     Basic { user: String },

@@ -7,9 +7,10 @@ use fuelbox_core::{Error, Remedy, Wording};
 use fuelbox_tools::Secrets;
 use reqwest::Method;
 
+use crate::proxy::Proxy;
 use crate::request::{HTTP_COMMANDS, has_effects};
 use crate::target::{self, Target, Targets};
-use crate::{address, client};
+use crate::{address, certificates};
 
 /// The `network` lines of `fuelbox policy`, for a policy that is valid.
 pub fn describe(
@@ -35,8 +36,13 @@ pub fn describe(
     if lines.is_empty() {
         lines.push("none".into());
     }
+    if let Some(proxy) = Proxy::parse(policy)? {
+        let direct = Some(policy.no_proxy.join(", ")).filter(|names| !names.is_empty());
+        let direct = direct.map(|names| format!(", except to {names}")).unwrap_or_default();
+        lines.push(format!("requests go through the proxy {proxy}{direct}"));
+    }
     if let Some(path) = &policy.ca_file {
-        client::read_roots(path)?;
+        certificates::read_roots(path)?;
         lines.push(format!("also trusts the authorities in {}", path.display()));
     }
     warn_of_commands(permissions, has_mounts, wording, &targets, warnings);
@@ -135,5 +141,5 @@ pub(crate) fn stub(command: &str, Targets(targets): &Targets, is_asked_about: bo
     lines.extend(places.iter().map(String::as_str));
     // A parsed URL has no backslash or line break, but its host can have quotes.
     let text = lines.join("\n    ").replace("\n    \n", "\n\n").replace('"', "\\\"");
-    format!("def {command}({parameters}) -> Any:\n    \"\"\"{text}\n    \"\"\"\n")
+    format!("def {command}({parameters}, *, follow_redirects: bool = True) -> Any:\n    \"\"\"{text}\n    \"\"\"\n")
 }

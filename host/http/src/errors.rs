@@ -20,7 +20,7 @@ pub(crate) fn after_sending(message: String, cause: reqwest::Error) -> CallError
 }
 
 /// For a request that got no answer.
-pub(crate) fn unanswered(url: &Url, error: reqwest::Error) -> CallError {
+pub(crate) fn unanswered(url: &Url, is_proxied: bool, error: reqwest::Error) -> CallError {
     let (origin, error) = (origin(url), error.without_url());
     if error.is_builder() {
         return before_sending(format!("the request to {origin} cannot be put into HTTP"), error);
@@ -30,7 +30,8 @@ pub(crate) fn unanswered(url: &Url, error: reqwest::Error) -> CallError {
     }
     let reason = causes(&error).find_map(reason).or(error.is_timeout().then_some("it took too long"));
     let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-    before_sending(format!("cannot connect to {origin}{reason}"), error)
+    let way = if is_proxied { " through the proxy" } else { "" };
+    before_sending(format!("cannot connect to {origin}{way}{reason}"), error)
 }
 
 fn reason(cause: &(dyn Error + 'static)) -> Option<&'static str> {

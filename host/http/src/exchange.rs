@@ -14,7 +14,6 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_LENGTH, HeaderValue};
 use serde_json::{Value as Json, json};
 
-use crate::client::client_builder;
 use crate::request::Request;
 use crate::response::ResponseReader;
 use crate::rules::{Hop, Rules};
@@ -36,9 +35,8 @@ pub(crate) struct Exchange {
 }
 
 impl Exchange {
-    pub async fn run(self, mut hop: Hop) -> Result<Value, CallError> {
+    pub async fn run(self, mut hop: Hop, follows: bool) -> Result<Value, CallError> {
         let mut response = self.send(&hop).await?;
-        let follows = !self.rules.asked_about.contains(&self.command);
         // The answer to a request that has had its effect, which no later failure may hide.
         let mut effect_result = None;
         let mut redirects = 0;
@@ -83,15 +81,15 @@ impl Exchange {
 
     /// Each request has a client and a connection of its own, so none is shared between runs or across a fork.
     async fn send(&self, Hop { request, grant }: &Hop) -> Result<Response, CallError> {
-        let addresses = self.addresses(request, grant).await?;
-        let failed = || format!("{}() failed", self.command);
-        let builder = client_builder(&self.rules.roots).map_err(|error| errors::before_sending(failed(), error))?;
+        let (connector, failed) = (&self.rules.connector, || format!("{}() failed", self.command));
+        let builder = connector.client_builder(&request.url).map_err(|error| errors::before_sending(failed(), error))?;
+        let builder = match connector.proxy_for(&request.url) {
+            Some(_) => self.check_for_proxy(request, grant).await.map(|()| builder)?,
+            None => builder.dns_resolver(CheckedAddresses(self.addresses(request, grant).await?)),
+        };
         let builder =
             builder.connect_timeout(MIN_CONNECT_TIMEOUT.max(self.limits.timeout / 2)).pool_max_idle_per_host(0);
-        let client = builder
-            .dns_resolver(CheckedAddresses(addresses))
-            .build()
-            .map_err(|error| errors::before_sending(failed(), error))?;
+        let client = builder.build().map_err(|error| errors::before_sending(failed(), error))?;
 
         let mut outgoing = reqwest::Request::new(request.method.clone(), request.url.clone());
         if request.has_effects() {
@@ -104,7 +102,8 @@ impl Exchange {
         if let Some((name, value)) = self.rules.credential(grant) {
             headers.insert(name, value.clone());
         }
-        client.execute(outgoing).await.map_err(|error| errors::unanswered(&request.url, error))
+        let is_proxied = connector.proxy_for(&request.url).is_some();
+        client.execute(outgoing).await.map_err(|error| errors::unanswered(&request.url, is_proxied, error))
     }
 
     async fn addresses(&self, request: &Request, grant: &Grant) -> Result<Vec<IpAddr>, CallError> {
@@ -112,15 +111,24 @@ impl Exchange {
             return Ok(vec![address]);
         }
         let name = request.url.host_str().unwrap_or_default();
-        let (rules, asked) = (Arc::clone(&self.rules), name.to_owned());
-        let found = waiting::blocking(move || (rules.look_up)(&asked)).await.unwrap_or(Ok(Vec::new()));
-        let found =
-            found.and_then(|found| if found.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(found) });
+        let found = self.look_up(name).await;
         let found = found.map_err(|error| errors::before_sending(format!("cannot find the host '{name}'"), error))?;
-        address::filter(&found, &grant.private_addresses).map_err(|kind| {
-            let denial = Denial::new(Rule::Http(HttpRule::Address), format!("'{name}' resolves to a {kind} address"));
-            denial.with_remedy(Remedy::AllowPrivateAddress).into()
-        })
+        address::filter(&found, &grant.private_addresses).map_err(|kind| not_public(name, kind))
+    }
+
+    /// The proxy looks the name up again and may choose any address, so all must pass. Where only the proxy can look
+    /// names up, there is nothing to check.
+    async fn check_for_proxy(&self, request: &Request, grant: &Grant) -> Result<(), CallError> {
+        let Some(name) = request.url.domain() else { return Ok(()) };
+        let found = self.look_up(name).await.unwrap_or_default();
+        let check = |address| address::filter(&[address], &grant.private_addresses).map(drop);
+        found.into_iter().try_for_each(check).map_err(|kind| not_public(name, kind))
+    }
+
+    async fn look_up(&self, name: &str) -> io::Result<Vec<IpAddr>> {
+        let (rules, name) = (Arc::clone(&self.rules), name.to_owned());
+        let found = waiting::blocking(move || (rules.look_up)(&name)).await.unwrap_or(Ok(Vec::new()))?;
+        if found.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(found) }
     }
 
     async fn read(&self, response: Response) -> Result<Value, CallError> {
@@ -138,6 +146,11 @@ impl Exchange {
         let kept = waiting::blocking(move || log.record(event, &fields).is_ok()).await == Some(true);
         if kept { Ok(()) } else { Err(CallError::failed("the audit log cannot be written")) }
     }
+}
+
+fn not_public(name: &str, kind: &str) -> CallError {
+    let denial = Denial::new(Rule::Http(HttpRule::Address), format!("'{name}' resolves to a {kind} address"));
+    denial.with_remedy(Remedy::AllowPrivateAddress).into()
 }
 
 /// Gives the client the addresses that were checked, so that the name is not looked up a second time.

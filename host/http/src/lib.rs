@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod address;
+mod certificates;
 mod client;
 mod credential;
 mod description;
@@ -14,6 +15,7 @@ mod exchange;
 mod headers;
 mod path;
 mod provider;
+mod proxy;
 mod redirect;
 mod request;
 mod response;
@@ -22,7 +24,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use client::client_builder;
+pub use client::Connector;
 pub use description::describe;
 pub use provider::HttpProvider;
 pub use target::validate;

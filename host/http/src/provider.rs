@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fuelbox_core::audit::RunLog;
 use fuelbox_core::policy::{HttpPolicy, Permissions, ToolLimits};
 use fuelbox_core::{Error, HttpRule, Rule, Value, Wording};
-use fuelbox_tools::{CallError, CallFuture, Function, PreparedCall, Provider, Secrets, ToolCall};
+use fuelbox_tools::{CallError, CallFuture, Function, PreparedCall, Provider, Secrets, Stubs, ToolCall};
 use reqwest::header::HeaderValue;
 use url::Url;
 
@@ -24,6 +24,7 @@ struct HttpCall {
     rules: Arc<Rules>,
     command: &'static str,
     hop: Hop,
+    follows: bool,
 }
 
 impl HttpProvider {
@@ -43,19 +44,21 @@ impl HttpProvider {
 impl Provider for HttpProvider {
     fn functions(&self) -> Vec<Function> {
         HTTP_COMMANDS
-            .map(|name| Function { name: name.into(), limits: ToolLimits::default(), declaration: None })
+            .map(|name| Function { name: name.into(), limits: ToolLimits::default(), needs_approval: false, declaration: None })
             .into()
     }
 
-    fn stub(&self, index: usize) -> String {
+    fn stub(&self, index: usize, stubs: &mut Stubs) {
         let command = HTTP_COMMANDS[index];
-        description::stub(command, &self.0.targets, self.0.asked_about.contains(&command))
+        stubs.import("typing", "Any");
+        stubs.add_function(description::stub(command, &self.0.targets, self.0.asked_about.contains(&command)));
     }
 
-    fn prepare(&self, index: usize, arguments: &Value) -> Result<Box<dyn PreparedCall>, CallError> {
+    fn prepare(&self, index: usize, arguments: &mut Value) -> Result<Box<dyn PreparedCall>, CallError> {
         let command = HTTP_COMMANDS[index];
         let hop = self.0.admit(Request::parse(command, arguments)?)?;
-        Ok(Box::new(HttpCall { rules: Arc::clone(&self.0), command, hop }))
+        let follows = Request::follows_redirects(arguments)? && !self.0.asked_about.contains(&command);
+        Ok(Box::new(HttpCall { rules: Arc::clone(&self.0), command, hop, follows }))
     }
 
     fn permit_target(&self, target: &str) -> Result<(), CallError> {
@@ -79,11 +82,11 @@ impl PreparedCall for HttpCall {
     }
 
     fn start(self: Box<Self>, call: ToolCall, limits: &ToolLimits, log: Option<&RunLog>) -> CallFuture {
-        let Self { rules, command, mut hop } = *self;
+        let Self { rules, command, mut hop, follows } = *self;
         if let Some(key) = HeaderValue::try_from(call.idempotency_key).ok().filter(|_| hop.request.has_effects()) {
             hop.request.headers.entry("idempotency-key").or_insert(key);
         }
-        Box::pin(Exchange { rules, command, limits: limits.clone(), log: log.cloned() }.run(hop))
+        Box::pin(Exchange { rules, command, limits: limits.clone(), log: log.cloned() }.run(hop, follows))
     }
 }
 

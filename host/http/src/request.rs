@@ -14,6 +14,8 @@ pub(crate) const HTTP_COMMANDS: [&str; 2] = ["http_get", "http_request"];
 
 pub(crate) const MAX_URL_LENGTH: usize = 32 << 10;
 
+const FOLLOW: &str = "follow_redirects";
+
 #[derive(Clone)]
 pub(crate) struct Request {
     pub method: Method,
@@ -27,7 +29,10 @@ impl Request {
     /// `arguments` is a dict that does not nest deeply. The error follows the name of the command.
     pub fn parse(command: &str, arguments: &Value) -> Result<Self, CallError> {
         let is_get = command == "http_get";
-        let known: &[&str] = if is_get { &["url", "headers"] } else { &["method", "url", "headers", "body", "json"] };
+        let known: &[&str] = match is_get {
+ true => &["url", "headers", FOLLOW],
+ false => &["method", "url", "headers", "body", "json", FOLLOW],
+};
         if let Value::Dict(entries) = arguments
             && let Some(name) = entries.iter().filter_map(|(name, _)| name.as_str()).find(|name| !known.contains(name))
         {
@@ -70,6 +75,11 @@ impl Request {
             return Err(CallError::Invalid(format!("cannot send a body with {}", request.method)));
         }
         Ok(request)
+    }
+
+    pub fn follows_redirects(arguments: &Value) -> Result<bool, CallError> {
+        let given = arguments.get(FOLLOW).filter(|value| **value != Value::None);
+        given.map_or(Some(true), Value::as_bool).ok_or_else(|| CallError::Invalid(format!("argument '{FOLLOW}' must be a bool")))
     }
 
     pub fn has_effects(&self) -> bool {

@@ -1,10 +1,13 @@
 //! A server's answer, read into a value.
 
+use std::io::{self, Read};
+
+use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use fuelbox_core::Value;
 use fuelbox_core::policy::units::format_size;
 use fuelbox_tools::CallError;
 use reqwest::Response;
-use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderValue, SET_COOKIE, TRANSFER_ENCODING};
+use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, SET_COOKIE, TRANSFER_ENCODING};
 
 use crate::errors;
 
@@ -33,9 +36,15 @@ impl ResponseReader {
             body.extend_from_slice(&chunk);
         }
         let headers = response.headers_mut();
+        if let Some(decoded) = decompress(&body, headers, self.max_size).filter(|_| status != 206) {
+            let damaged = |error| errors::before_sending(answered("its compressed body is damaged"), error).uncertain();
+            body = Some(decoded.map_err(damaged)?).filter(|it| it.len() as u64 <= self.max_size).ok_or_else(too_large)?;
+            headers.remove(CONTENT_ENCODING);
+            headers.insert(CONTENT_LENGTH, body.len().into());
+        }
         if self.knows_secrets {
             if is_compressed(headers) && !body.is_empty() {
-                let problem = "compressed its body unasked, so that credentials cannot be masked in it";
+                let problem = "packed its body in a way that fuelbox does not read, so that credentials cannot be masked in it";
                 return Err(CallError::failed(answered(problem)).uncertain());
             }
             // A session's cookie is as good as the credential that it was given for.
@@ -46,6 +55,19 @@ impl ResponseReader {
         let members = [("status", u32::from(status).into()), ("url", url), ("headers", headers), ("body", body)];
         Ok(Value::Dict(members.map(|(name, value)| (name.into(), value)).into()))
     }
+}
+
+/// Some servers compress although they were asked not to. It stops one byte past `max_size`.
+fn decompress(body: &[u8], headers: &HeaderMap, max_size: u64) -> Option<io::Result<Vec<u8>>> {
+    let codings = Vec::from_iter(headers.get_all(CONTENT_ENCODING).iter().map(text_of)).join(",").to_ascii_lowercase();
+    let reader: Box<dyn Read> = match (codings.trim(), body.first()?) {
+        ("gzip" | "x-gzip", _) => Box::new(MultiGzDecoder::new(body)),
+        ("deflate", first) if first & 0x0f == 8 => Box::new(ZlibDecoder::new(body)),
+        ("deflate", _) => Box::new(DeflateDecoder::new(body)),
+        _ => return None,
+    };
+    let mut decoded = Vec::new();
+    Some(reader.take(max_size.saturating_add(1)).read_to_end(&mut decoded).map(|_| decoded))
 }
 
 fn is_compressed(headers: &HeaderMap) -> bool {

@@ -8,11 +8,11 @@ use fuelbox_core::policy::{HttpPolicy, Permission, Permissions};
 use fuelbox_core::{Error, HttpRule, Rule, Wording};
 use fuelbox_tools::{CallError, Secrets};
 use reqwest::header::{HeaderName, HeaderValue};
-use rustls::pki_types::CertificateDer;
 
+use crate::client::Connector;
 use crate::request::{HTTP_COMMANDS, Request};
 use crate::target::{self, Grant, Targets};
-use crate::{client, credential, headers};
+use crate::{credential, headers};
 
 /// Finds the addresses of a name, and may block.
 pub(crate) type LookUp = Box<dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync>;
@@ -22,7 +22,7 @@ pub(crate) struct Rules {
     /// One for each target.
     credentials: Vec<Option<(HeaderName, HeaderValue)>>,
     pub secrets: Secrets,
-    pub roots: Vec<CertificateDer<'static>>,
+    pub connector: Connector,
     /// These commands follow no redirect, since what is approved is all that is done.
     pub asked_about: Vec<&'static str>,
     pub look_up: LookUp,
@@ -50,10 +50,10 @@ impl Rules {
         };
         let credentials = targets.0.iter().map(|target| target.credential.as_ref().map(&mut load).transpose());
         let credentials = credentials.collect::<Result<_, Error>>()?;
-        let roots = policy.ca_file.as_deref().map(client::read_roots).transpose()?.unwrap_or_default();
+        let connector = Connector::with_environment(policy, secrets, environment)?;
         let asked_about = HTTP_COMMANDS.into_iter().filter(|name| permissions.of(name) == Permission::Ask).collect();
         let (secrets, wording) = (secrets.clone(), wording.clone());
-        Ok(Self { targets, credentials, secrets, roots, asked_about, look_up, wording })
+        Ok(Self { targets, credentials, secrets, connector, asked_about, look_up, wording })
     }
 
     pub fn admit(&self, request: Request) -> Result<Hop, CallError> {

@@ -11,8 +11,6 @@
 mod abandoned;
 mod call;
 mod error;
-#[cfg(feature = "schema")]
-mod identifier;
 mod provider;
 mod rate;
 mod scheduler;
@@ -21,7 +19,6 @@ mod schema;
 mod secrets;
 #[cfg(feature = "schema")]
 mod signature;
-#[cfg(feature = "schema")]
 mod stubs;
 #[cfg(feature = "schema")]
 mod tool;
@@ -39,6 +36,7 @@ pub use schema::Schema;
 pub use secrets::Secrets;
 #[cfg(feature = "schema")]
 pub use signature::Signature;
+pub use stubs::Stubs;
 #[cfg(feature = "schema")]
 pub use tool::{HostTools, Tool, ToolError};
 pub use toolbox::{Admitted, Toolbox};

@@ -7,6 +7,7 @@ use fuelbox_core::waiting::Boxed;
 
 use crate::call::ToolCall;
 use crate::error::CallError;
+use crate::stubs::Stubs;
 
 /// A call's work. It is polled on fuelbox's own runtime, and dropped if it overruns.
 pub type CallFuture = Boxed<Result<Value, CallError>>;
@@ -16,13 +17,13 @@ pub trait Provider: Send + Sync {
     /// Asked once, when the toolbox is opened.
     fn functions(&self) -> Vec<Function>;
 
-    /// The function's Python stub, for a prompt.
-    fn stub(&self, index: usize) -> String;
+    /// Adds the function's Python stub, for a prompt.
+    fn stub(&self, index: usize, stubs: &mut Stubs);
 
-    /// Checks the arguments, which are a dict, and does nothing else.
+    /// Checks the arguments, which are a dict. It may convert them to fit, and does nothing else.
     ///
     /// The text of a [`CallError::Invalid`] follows the name of the function, as in CPython's messages.
-    fn prepare(&self, index: usize, arguments: &Value) -> Result<Box<dyn PreparedCall>, CallError>;
+    fn prepare(&self, index: usize, arguments: &mut Value) -> Result<Box<dyn PreparedCall>, CallError>;
 
     /// Checks again what [`PreparedCall::target`] gave in an earlier run.
     fn permit_target(&self, _target: &str) -> Result<(), CallError> {
@@ -50,6 +51,8 @@ pub struct Function {
     pub name: String,
     /// The limits that hold unless the policy's `[tools.NAME]` names others.
     pub limits: ToolLimits,
+    /// Whether each call is put to the approver, even if the policy does not ask for that.
+    pub needs_approval: bool,
     /// `None` for a command, which the guest defines itself.
     pub declaration: Option<Declaration>,
 }

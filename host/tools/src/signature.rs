@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use fuelbox_core::policy::{COMMANDS, PROTECTED_WRITE, ToolLimits};
+use fuelbox_core::policy::{PROTECTED_WRITE, ToolLimits};
 use fuelbox_core::{Error, Value, text};
 
-use crate::identifier::is_identifier;
 use crate::provider::{Declaration, Function};
-use crate::schema::Schema;
+use crate::schema::{Prototype, Schema, is_identifier};
+use crate::stubs::Stubs;
 
 const MAX_NAME_LENGTH: usize = 128;
 
@@ -38,7 +38,7 @@ impl Signature {
     pub fn check_name(name: &str) -> Result<(), Error> {
         let cause = if !is_identifier(name) || name.len() > MAX_NAME_LENGTH || name.starts_with("__") {
             "its name must suit a Python function, and be ASCII"
-        } else if COMMANDS.contains(&name) || name == PROTECTED_WRITE {
+        } else if ["http_get", "http_request", PROTECTED_WRITE].contains(&name) {
             "fuelbox itself uses that name"
         } else {
             return Ok(());
@@ -50,7 +50,24 @@ impl Signature {
     pub fn function(&self, limits: ToolLimits) -> Function {
         let (description, parameters) = (self.description.clone(), self.schema.parameters.clone());
         let declaration = Declaration { description, parameters, is_async: self.is_async };
-        Function { name: self.name.clone(), limits, declaration: Some(declaration) }
+        Function { name: self.name.clone(), limits, needs_approval: false, declaration: Some(declaration) }
+    }
+
+    /// Adds its Python stub.
+    pub fn stub(&self, stubs: &mut Stubs) {
+        let Self { name, description, schema, returns, is_async } = self;
+        let spellings = schema.spellings.iter().map(Option::as_deref);
+        let prototype = Prototype {
+            name,
+            description,
+            is_async: *is_async,
+            root: &schema.source,
+            parameters: schema.parameters.iter().map(String::as_str).zip(spellings).collect(),
+            required: &schema.required,
+            takes_other_names: schema.takes_other_names,
+            returns: returns.as_ref(),
+        };
+        prototype.add_to(stubs);
     }
 }
 

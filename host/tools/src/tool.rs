@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use fuelbox_core::audit::RunLog;
 use fuelbox_core::policy::ToolLimits;
@@ -13,6 +14,7 @@ use crate::call::ToolCall;
 use crate::error::CallError;
 use crate::provider::{CallFuture, Function, PreparedCall, Provider};
 use crate::signature::Signature;
+use crate::stubs::Stubs;
 
 type Handler = Arc<dyn Fn(ToolCall, AbandonedCalls) -> Boxed<Option<Result<Value, ToolError>>> + Send + Sync>;
 
@@ -20,7 +22,7 @@ type Handler = Arc<dyn Fn(ToolCall, AbandonedCalls) -> Boxed<Option<Result<Value
 ///
 /// Its arguments are a JSON Schema of an object. Positional arguments take the names of its `properties`, in the order
 /// written, whether they are required or not. A name that is not among the properties is refused, unless the schema
-/// itself says what becomes of it. The policy's `tools` limit each tool.
+/// itself says what becomes of it. An argument of another type is converted if that is safe, such as "2" to 2. The policy's `tools` limit each tool.
 ///
 /// ```
 /// use fuelbox::{Policy, Sandbox, Tool, ToolError};
@@ -42,6 +44,8 @@ type Handler = Arc<dyn Fn(ToolCall, AbandonedCalls) -> Boxed<Option<Result<Value
 pub struct Tool {
     signature: Signature,
     has_effects: bool,
+    needs_approval: bool,
+    limits: ToolLimits,
     handler: Handler,
 }
 
@@ -89,7 +93,8 @@ impl Tool {
     }
 
     fn with_handler(name: String, schema: &str, is_async: bool, handler: Handler) -> Result<Self, Error> {
-        Ok(Self { signature: Signature { is_async, ..Signature::new(name, schema)? }, has_effects: true, handler })
+        let signature = Signature { is_async, ..Signature::new(name, schema)? };
+        Ok(Self { signature, has_effects: true, needs_approval: false, limits: ToolLimits::default(), handler })
     }
 
     /// Says what it does, for its docstring and its stub in `Sandbox::tool_stubs`.
@@ -108,6 +113,17 @@ impl Tool {
     /// Says that it has no effects, so a retried run may call it again, and outcomes do not list its calls.
     pub fn read_only(self) -> Self {
         Self { has_effects: false, ..self }
+    }
+
+    /// Has each call put to the approver, as if the policy marked it `ask`. A policy can still deny it.
+    pub fn ask(self) -> Self {
+        Self { needs_approval: true, ..self }
+    }
+
+    /// How long a call may take, unless the policy has limits for this tool.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.limits.timeout = timeout;
+        self
     }
 }
 
@@ -134,28 +150,40 @@ impl fmt::Debug for Tool {
 pub struct ToolError {
     public: Option<String>,
     private: Option<String>,
-    is_uncertain: bool,
-    is_pending: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Failed,
+    Uncertain,
+    Invalid,
+    Pending,
 }
 
 impl ToolError {
     /// No failure: the result will come later. The run is suspended, and `Sandbox::resume` gives it the result.
-    pub const PENDING: Self = Self { public: None, private: None, is_uncertain: false, is_pending: true };
+    pub const PENDING: Self = Self { public: None, private: None, kind: Kind::Pending };
 
     /// An error whose message is meant for the code, and for the model that wrote it.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { public: Some(message.into()), private: None, is_uncertain: false, is_pending: false }
+        Self { public: Some(message.into()), private: None, kind: Kind::Failed }
+    }
+
+    /// The arguments are wrong in a way that the schema cannot express, and nothing was done. Code sees a `TypeError`.
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Invalid, ..Self::new(message) }
     }
 
     /// An error of which code learns only that the tool failed. `detail` goes to the audit log.
     pub fn private(detail: impl fmt::Display) -> Self {
-        Self { public: None, private: Some(detail.to_string()), is_uncertain: false, is_pending: false }
+        Self { public: None, private: Some(detail.to_string()), kind: Kind::Failed }
     }
 
     /// Says that the effect may have happened all the same, so that a retried run reports the call and stops.
     #[must_use]
     pub fn uncertain(self) -> Self {
-        Self { is_uncertain: true, ..self }
+        Self { kind: Kind::Uncertain, ..self }
     }
 }
 
@@ -184,15 +212,19 @@ impl HostTools {
 
 impl Provider for HostTools {
     fn functions(&self) -> Vec<Function> {
-        self.0.iter().map(|host| host.tool.signature.function(ToolLimits::default())).collect()
+        let function = |Tool { signature, limits, needs_approval, .. }: &Tool| Function {
+            needs_approval: *needs_approval,
+            ..signature.function(limits.clone())
+        };
+        self.0.iter().map(|host| function(&host.tool)).collect()
     }
 
-    fn stub(&self, index: usize) -> String {
-        self.0[index].tool.signature.stub()
+    fn stub(&self, index: usize, stubs: &mut Stubs) {
+        self.0[index].tool.signature.stub(stubs);
     }
 
-    fn prepare(&self, index: usize, arguments: &Value) -> Result<Box<dyn PreparedCall>, CallError> {
-        self.0[index].tool.signature.schema.check_values(arguments)?;
+    fn prepare(&self, index: usize, arguments: &mut Value) -> Result<Box<dyn PreparedCall>, CallError> {
+        self.0[index].tool.signature.schema.admit(arguments)?;
         Ok(Box::new(HostCall(Arc::clone(&self.0[index]))))
     }
 }
@@ -212,13 +244,13 @@ impl PreparedCall for HostCall {
                 )));
             }
             let result = handler(call, abandoned.clone()).await.ok_or_else(|| CallError::panicked(name))?;
-            result.map_err(|ToolError { public, private, is_uncertain, is_pending }| match is_pending {
-                true => CallError::Pending(format!("{name}() will answer later")),
-                false => CallError::Failed {
-                    message: public.unwrap_or_else(|| format!("{name}() failed")),
-                    source: private.map(Error::internal),
-                    is_uncertain,
-                },
+            result.map_err(|ToolError { public, private, kind }| {
+                let (message, source) = (public.unwrap_or_else(|| format!("{name}() failed")), private.map(Error::internal));
+                match kind {
+                    Kind::Pending => CallError::Pending(format!("{name}() will answer later")),
+                    Kind::Invalid => CallError::Invalid(message),
+                    _ => CallError::Failed { message, source, is_uncertain: kind == Kind::Uncertain },
+                }
             })
         })
     }

@@ -1,39 +1,44 @@
 //! The functions of a sandbox, and the check that every call passes.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fuelbox_core::audit::RunLog;
 use fuelbox_core::policy::{COMMANDS, PROTECTED_WRITE, Permission, Permissions, Rate, ToolLimits};
 use fuelbox_core::value::JsonForm;
 use fuelbox_core::{Denial, Error, Rule, Value, Wording, text};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::call::ToolCall;
 use crate::error::CallError;
 use crate::provider::{CallFuture, Declaration, Function, PreparedCall, Provider};
 use crate::rate::RecentCalls;
 use crate::secrets::Secrets;
+use crate::stubs::Stubs;
 
 const MAX_NAME_SHOWN: usize = 200;
 
-/// Everything that the runs of a sandbox can call. The default has nothing.
-#[derive(Default)]
+/// Everything that a run can call. Clones share the functions, and so their rates.
+#[derive(Clone)]
 pub struct Toolbox {
-    providers: Vec<Box<dyn Provider>>,
-    functions: BTreeMap<String, Registered>,
+    functions: BTreeMap<String, Arc<Registered>>,
+    permissions: Permissions,
+    limits: BTreeMap<String, ToolLimits>,
     secrets: Secrets,
     wording: Wording,
+    digest: u64,
 }
 
 /// A provider's function, with what the policy says of it.
 struct Registered {
-    provider: usize,
+    provider: Arc<dyn Provider>,
     index: usize,
     declaration: Option<Declaration>,
     denial: Option<Denial>,
     needs_approval: bool,
     limits: ToolLimits,
-    recent: RecentCalls,
+    recent: Arc<RecentCalls>,
 }
 
 /// A call that the policy allows, unless the approver or a limit says otherwise.
@@ -55,23 +60,48 @@ impl Toolbox {
         secrets: Secrets,
         wording: Wording,
     ) -> Result<Self, Error> {
-        let mut functions = BTreeMap::new();
-        for (provider, offered) in providers.iter().map(|provider| provider.functions()).enumerate() {
-            for (index, Function { name, limits: default_limits, declaration }) in offered.into_iter().enumerate() {
-                let denial = (!permissions.allows(&name)).then(|| permissions.denial(&name));
-                let needs_approval = permissions.of(&name) == Permission::Ask;
-                let (limits, recent) = (limits.get(&name).cloned().unwrap_or(default_limits), RecentCalls::default());
-                let function = Registered { provider, index, declaration, denial, needs_approval, limits, recent };
-                if functions.insert(name.clone(), function).is_some() {
-                    return Err(Error::policy(format!("two tools are named '{name}'")));
-                }
-            }
-        }
-        let toolbox = Self { providers, functions, secrets, wording };
+        let (functions, digest) = Default::default();
+        let empty = Self { functions, permissions: permissions.clone(), limits: limits.clone(), secrets, wording, digest };
+        let toolbox = empty.with(providers)?;
         // A misspelt name would leave the real tool unguarded.
         toolbox.check_names("tools", limits.keys(), &[])?;
         toolbox.check_names("approval", permissions.marks().keys(), &[&COMMANDS[..], &[PROTECTED_WRITE]].concat())?;
         Ok(toolbox)
+    }
+
+    /// Adds the providers' functions. One that has the name of an earlier one takes its place, its rate and its need of
+    /// approval.
+    pub fn with(mut self, providers: Vec<Box<dyn Provider>>) -> Result<Self, Error> {
+        let mut added = BTreeMap::new();
+        for provider in providers.into_iter().map(Arc::<dyn Provider>::from) {
+            for (index, Function { name, limits, needs_approval, declaration }) in (0..).zip(provider.functions()) {
+                let (permission, earlier) = (self.permissions.of_function(&name, declaration.is_some()), self.functions.get(&name));
+                let function = Registered {
+                    provider: Arc::clone(&provider),
+                    index,
+                    declaration,
+                    denial: (permission == Permission::Deny).then(|| self.permissions.denial(&name)),
+                    needs_approval: needs_approval
+                        || permission == Permission::Ask
+                        || earlier.is_some_and(|it| it.needs_approval),
+                    limits: self.limits.get(&name).cloned().unwrap_or(limits),
+                    recent: earlier.map(|it| Arc::clone(&it.recent)).unwrap_or_default(),
+                };
+                if added.insert(name.clone(), Arc::new(function)).is_some() {
+                    return Err(Error::policy(format!("two tools are named '{name}'")));
+                }
+            }
+        }
+        self.functions.append(&mut added);
+        let declared = self.declarations().map(|(name, it)| (name, &it.description, &it.parameters, it.is_async));
+        let declared = Some(Vec::from_iter(declared)).filter(|all| !all.is_empty());
+        self.digest = declared.map_or(0, |all| xxh3_64(&serde_json::to_vec(&all).unwrap_or_default()));
+        Ok(self)
+    }
+
+    /// Equal for equal [`declarations`](Self::declarations), and 0 if there are none.
+    pub fn digest(&self) -> u64 {
+        self.digest
     }
 
     fn check_names<'a>(
@@ -106,10 +136,18 @@ impl Toolbox {
         self.functions.iter().filter_map(|(name, function)| Some((name.as_str(), function.declaration.as_ref()?)))
     }
 
-    /// Python stubs of the functions that are not denied.
-    pub fn stubs(&self) -> String {
-        let offered = self.functions.values().filter(|function| function.denial.is_none());
-        Vec::from_iter(offered.map(|function| self.providers[function.provider].stub(function.index))).join("\n")
+    /// The functions that are not denied.
+    pub fn offered(&self) -> impl Iterator<Item = &str> {
+        self.functions.iter().filter(|(_, function)| function.denial.is_none()).map(|(name, _)| name.as_str())
+    }
+
+    /// Python stubs of those of them that are `wanted`.
+    pub fn stubs(&self, wanted: impl Fn(&str) -> bool) -> String {
+        let mut stubs = Stubs::default();
+        for function in self.offered().filter(|name| wanted(name)).map(|name| &self.functions[name]) {
+            function.provider.stub(function.index, &mut stubs);
+        }
+        stubs.to_string()
     }
 
     fn permit(&self, name: &str) -> Result<(&str, &Registered), CallError> {
@@ -117,18 +155,20 @@ impl Toolbox {
             let name = text::one_line(&text::abridge(name.into(), MAX_NAME_SHOWN));
             return Err(CallError::denied(Rule::Tool(name.clone()), format!("there is no tool '{name}'")));
         };
-        function.denial.clone().map_or(Ok((name.as_str(), function)), |denial| Err(denial.into()))
+        function.denial.clone().map_or(Ok((name.as_str(), &**function)), |denial| Err(denial.into()))
     }
 
-    /// Checks the name, then the arguments, then the target.
-    pub fn admit(&self, name: &str, arguments: &Value) -> Result<Admitted<'_>, CallError> {
+    /// Checks the name, then the arguments, then the target. The arguments are left as the function will get them.
+    pub fn admit(&self, name: &str, arguments: &mut Value) -> Result<Admitted<'_>, CallError> {
         let (name, function) = self.permit(name)?;
-        let prepare = || {
+        let mut prepare = || {
             if !matches!(arguments, Value::Dict(entries) if Value::are_plain(entries)) {
                 return Err(CallError::invalid("takes its arguments as an object"));
             }
+            // First, since it bounds the depth.
+            arguments.to_json_tree(JsonForm::Canonical)?;
+            let prepared = function.provider.prepare(function.index, arguments)?;
             let canonical = arguments.to_json_tree(JsonForm::Canonical)?;
-            let prepared = self.providers[function.provider].prepare(function.index, arguments)?;
             Ok(Admitted { name, canonical, function, prepared })
         };
         prepare().map_err(|error| match error {
@@ -149,7 +189,7 @@ impl Toolbox {
     /// Whether a call that an earlier run made would be allowed now.
     pub fn readmit(&self, name: &str, target: Option<&str>) -> Result<(), CallError> {
         let (_, function) = self.permit(name)?;
-        target.map_or(Ok(()), |target| self.providers[function.provider].permit_target(target))
+        target.map_or(Ok(()), |target| function.provider.permit_target(target))
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use fuelbox::{Mount, MountMode};
+use fuelbox::{Mount, MountMode, Sandbox};
+use fuelbox_http::Connector;
+use fuelbox_tools::Secrets;
 use jsonwebtoken::jwk::{AlgorithmParameters, EllipticCurve, Jwk, KeyOperations, PublicKeyUse};
 use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Header};
 use serde::Deserialize;
@@ -50,6 +52,8 @@ pub enum KeysError {
     #[error("{0} answered {1}")]
     Status(String, reqwest::StatusCode),
     #[error(transparent)]
+    Client(#[from] fuelbox::Error),
+    #[error(transparent)]
     Fetch(#[from] reqwest::Error),
 }
 
@@ -58,6 +62,7 @@ pub struct Keys {
     setting: &'static str,
     source: Source,
     mounts: Vec<Mount>,
+    connector: Connector,
     /// With the time at which they were read.
     current: Mutex<(Vec<Key>, Instant)>,
     last_attempt: tokio::sync::Mutex<Instant>,
@@ -70,13 +75,14 @@ struct Key {
 }
 
 impl Keys {
-    pub async fn open(source: Source, mounts: Vec<Mount>, setting: &'static str) -> Result<Arc<Self>, KeysError> {
-        let keys = source.load(&mounts).await?;
+    pub async fn open(source: Source, sandbox: &Sandbox, setting: &'static str) -> Result<Arc<Self>, KeysError> {
+        let (mounts, connector) = (sandbox.mounts(), Connector::open(&sandbox.policy().http, &mut Secrets::default())?);
+        let keys = source.load(&mounts, &connector).await?;
         if keys.is_empty() {
             return Err(KeysError::NoSigningKey);
         }
         let now = Instant::now();
-        let keys = Arc::new(Self { setting, source, mounts, current: (keys, now).into(), last_attempt: now.into() });
+        let keys = Arc::new(Self { setting, source, mounts, connector, current: (keys, now).into(), last_attempt: now.into() });
         let shared = Arc::clone(&keys);
         tokio::spawn(async move {
             loop {
@@ -108,7 +114,7 @@ impl Keys {
         if last_attempt.elapsed() < MIN_REFRESH_INTERVAL {
             return;
         }
-        match self.source.load(&self.mounts).await {
+        match self.source.load(&self.mounts, &self.connector).await {
             Ok(keys) => *lock(&self.current) = (keys, Instant::now()),
             Err(error) => log::line(&format!("warning: {}: {}", self.setting, log::with_causes(&error))),
         }
@@ -126,13 +132,13 @@ fn is_writable(path: &Path, mounts: &[Mount]) -> bool {
 
 impl Source {
     /// Keys of other kinds are passed over, as RFC 7517 asks.
-    async fn load(&self, mounts: &[Mount]) -> Result<Vec<Key>, KeysError> {
+    async fn load(&self, mounts: &[Mount], connector: &Connector) -> Result<Vec<Key>, KeysError> {
         #[derive(Deserialize)]
         struct Set {
             keys: Vec<serde_json::Value>,
         }
         let bytes = match self {
-            Self::Url(url) => fetch(url).await?,
+            Self::Url(url) => fetch(url, connector).await?,
             Self::File(path) => {
                 // Each time, since a link may lead elsewhere by now.
                 if is_writable(path, mounts) {
@@ -154,14 +160,8 @@ impl Source {
 }
 
 /// Stops once it has more than the largest set.
-async fn fetch(url: &Url) -> Result<Vec<u8>, KeysError> {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and nothing here is secret")]
-    let provider = rustls::crypto::ring::default_provider();
-    _ = provider.install_default();
-    let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-    // Plain HTTP must work on a system without roots.
-    let client = if url.scheme() == "http" { client.tls_certs_only([]) } else { client };
-    let mut response = client.timeout(FETCH_TIMEOUT).build()?.get(url.clone()).send().await?;
+async fn fetch(url: &Url, connector: &Connector) -> Result<Vec<u8>, KeysError> {
+    let mut response = connector.client_builder(url)?.timeout(FETCH_TIMEOUT).build()?.get(url.clone()).send().await?;
     if !response.status().is_success() {
         return Err(KeysError::Status(url.to_string(), response.status()));
     }

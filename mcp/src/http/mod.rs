@@ -1,5 +1,6 @@
 //! Streamable HTTP. Every request passes [`Gatekeeper::admit`] before the SDK sees it.
 
+mod batch;
 mod hosts;
 mod keys;
 mod listener;
@@ -49,7 +50,7 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 pub async fn serve(server: &Arc<Server>, Site { address, authority, token, .. }: Site) -> Result<(), Error> {
     let hosts = AllowedHosts::new(address.ip(), authority.as_ref().map(|authority| &authority.url));
     let tokens = match authority {
-        Some(authority) => Some(Tokens::new(authority, server.sandbox.mounts()).await?),
+        Some(authority) => Some(Tokens::new(authority, &server.sandbox).await?),
         None => None,
     };
     let listener = TcpListener::bind(address).await.map_err(|error| Error::Listen(address, error))?;
@@ -66,7 +67,7 @@ pub async fn serve(server: &Arc<Server>, Site { address, authority, token, .. }:
         Arc::new(Gatekeeper { server: Arc::clone(server), hosts, tokens, token, uploads, service, manager });
 
     log::line(&format!("serving MCP at http://{bound}{PATH}{query}"));
-    server.catalog.prepare();
+    server.warm_up();
     let sweeping = async {
         loop {
             tokio::time::sleep(SWEEP_INTERVAL).await;
@@ -121,6 +122,13 @@ impl Gatekeeper {
         }
         let entry = self.entry(&subject, &mut head.headers)?;
         let body = self.read(&subject, body).await?;
+        let version = head.headers.get(HEADER_MCP_PROTOCOL_VERSION);
+        if let Some(parts) = message::split_batch(&body)
+            && (head.method == Method::POST && entry.is_some())
+            && version.is_none_or(|named| named == message::VERSION_WITH_BATCHES.as_str())
+        {
+            return Ok(self.forward_batch(head, parts, Caller { subject, entry }).await);
+        }
         let message = match (head.method == Method::POST).then(|| message::parse(&body)).transpose() {
             Ok(message) => message,
             Err(rejection) => return Err(self.reject(head, *rejection, Caller { subject, entry }).await),
@@ -164,6 +172,18 @@ impl Gatekeeper {
         // The only other error is a broken connection, and then nobody hears the answer.
         let body = body.map_err(|_| too_large())?;
         Ok(exact::with_inputs_quoted(&body).map_or(body, Bytes::from))
+    }
+
+    /// Each message goes on as a request of its own.
+    async fn forward_batch(&self, head: Parts, parts: Vec<Vec<u8>>, caller: Caller) -> Response {
+        let mut responses = Vec::new();
+        for part in parts {
+            responses.push(match message::parse(&part) {
+                Ok(_) => self.forward(head.clone(), part.into(), caller.clone()).await,
+                Err(rejection) => *self.reject(head.clone(), *rejection, caller.clone()).await,
+            });
+        }
+        batch::merge(responses).await
     }
 
     async fn reject(&self, head: Parts, rejection: message::Rejection, caller: Caller) -> Refusal {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
-use fuelbox::Mount;
+use fuelbox::Sandbox;
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{AlgorithmFamily, Validation};
 use serde::Deserialize;
@@ -46,9 +46,9 @@ struct Claims {
 }
 
 impl Tokens {
-    pub async fn new(authority: Authority, mounts: Vec<Mount>) -> Result<Self, Error> {
+    pub async fn new(authority: Authority, sandbox: &Sandbox) -> Result<Self, Error> {
         let Authority { url, audience, issuer, keys, keys_setting } = authority;
-        let keys = Keys::open(keys, mounts, keys_setting).await.map_err(Error::setting(keys_setting))?;
+        let keys = Keys::open(keys, sandbox, keys_setting).await.map_err(Error::setting(keys_setting))?;
         Ok(Self { url, audience, issuer, keys })
     }
 

@@ -4,10 +4,11 @@ use std::io::{self, BufRead, Read};
 
 use fuelbox::Envelope;
 use rmcp::ErrorData;
-use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ClientRequest, ServerJsonRpcMessage};
 use tokio::sync::mpsc;
 
 use super::OpenRequests;
+use super::batches::Batch;
 use super::output::Output;
 use crate::exact;
 use crate::message::{self, Rejection};
@@ -16,11 +17,13 @@ pub struct Input {
     pub messages: mpsc::Sender<Option<ClientJsonRpcMessage>>,
     pub open: OpenRequests,
     pub output: Output,
+    /// Whether the client has asked for the version that has them.
+    pub takes_batches: bool,
 }
 
 impl Input {
     /// Blocks until the input ends, or nobody would hear a reply.
-    pub fn read(self) -> io::Result<()> {
+    pub fn read(mut self) -> io::Result<()> {
         let mut input = io::stdin().lock();
         loop {
             let piece = read_piece(&mut input)?;
@@ -28,41 +31,62 @@ impl Input {
                 return Ok(());
             }
             let line = piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&piece);
-            let parsed = match line {
-                _ if is_cut(&piece) => Err(skip_long_line(&mut input, piece)?),
+            let batch = message::split_batch(line).filter(|_| self.takes_batches);
+            let parsed = match &batch {
+                _ if is_cut(&piece) => vec![Err(skip_long_line(&mut input, piece)?)],
                 _ if line.trim_ascii().is_empty() => continue,
-                _ => message::parse(exact::with_inputs_quoted(line).as_deref().unwrap_or(line)),
+                Some(parts) => parts.iter().map(|part| message::parse(part)).collect(),
+                None => vec![message::parse(exact::with_inputs_quoted(line).as_deref().unwrap_or(line))],
             };
-            let message = match parsed {
-                Ok(message) => self.admit(message)?,
-                Err(rejection) => {
-                    self.output.send(rejection.reply, None);
-                    rejection.substitute
+            let (mut messages, mut replies) = (Vec::new(), Vec::new());
+            for parsed in parsed {
+                match parsed.and_then(|message| self.admit(message)) {
+                    Ok(message) => messages.push(message),
+                    Err(rejection) => {
+                        replies.push(rejection.reply);
+                        messages.extend(rejection.substitute);
+                    }
                 }
-            };
-            if message.is_some() && self.messages.blocking_send(message).is_err() {
-                return Ok(());
+            }
+            if batch.is_some() {
+                let requests = messages.iter().filter_map(|message| match message {
+                    ClientJsonRpcMessage::Request(request) => Some(request.id.clone()),
+                    _ => None,
+                });
+                self.output.expect(Batch { waiting: requests.collect(), replies, ..Batch::default() });
+            } else {
+                replies.into_iter().for_each(|reply| self.output.send(reply, None));
+            }
+            for message in messages {
+                self.note_cancellation(&message);
+                if self.messages.blocking_send(Some(message)).is_err() {
+                    return Ok(());
+                }
             }
         }
     }
 
     /// Refuses a request whose ID is in use: the SDK would run it, and then answer only one of the two.
-    fn admit(&self, message: ClientJsonRpcMessage) -> io::Result<Option<ClientJsonRpcMessage>> {
-        if let ClientJsonRpcMessage::Request(request) = &message
-            && !self.open.send_if_modified(|open| open.insert(request.id.clone()))
-        {
+    fn admit(&mut self, message: ClientJsonRpcMessage) -> Result<ClientJsonRpcMessage, Box<Rejection>> {
+        let ClientJsonRpcMessage::Request(request) = &message else { return Ok(message) };
+        if !self.open.send_if_modified(|open| open.insert(request.id.clone())) {
             let error = ErrorData::invalid_request("an earlier request has this ID; this one was not run", None);
-            let reply = ServerJsonRpcMessage::error(error, Some(request.id.clone()));
-            self.output.send(serde_json::to_string(&reply)?, None);
-            return Ok(None);
+            let reply = serde_json::to_string(&ServerJsonRpcMessage::error(error, Some(request.id.clone())));
+            return Err(Box::new(Rejection { reply: reply.unwrap_or_default(), substitute: None }));
+        } else if let ClientRequest::InitializeRequest(request) = &request.request {
+            self.takes_batches = request.params.protocol_version == message::VERSION_WITH_BATCHES;
         }
-        if let ClientJsonRpcMessage::Notification(message) = &message
+        Ok(message)
+    }
+
+    fn note_cancellation(&self, message: &ClientJsonRpcMessage) {
+        if let ClientJsonRpcMessage::Notification(message) = message
             && let ClientNotification::CancelledNotification(cancelled) = &message.notification
             && let Some(id) = &cancelled.params.request_id
         {
             self.open.send_if_modified(|open| open.remove(id));
+            self.output.forget(id.clone());
         }
-        Ok(Some(message))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each stream has a thread that is not the runtime's: a read or a write cannot be interrupted, and would hold up its
 //! shutdown.
 
+mod batches;
 mod input;
 mod output;
 
@@ -43,13 +44,13 @@ pub async fn serve<T>(server: &Arc<Server>) -> Result<Ending<T>, Error> {
     let output = Output::start(Arc::clone(&only)).map_err(Error::Output)?;
     let ((sender, messages), (reading, input_ended)) = (mpsc::channel(BACKLOG), oneshot::channel::<Infallible>());
     let open = OpenRequests::default();
-    let input = Input { messages: sender.clone(), open: open.clone(), output: output.clone() };
+    let input = Input { messages: sender.clone(), open: open.clone(), output: output.clone(), takes_batches: false };
     let read = move || {
         let _reading = reading;
         input.read()
     };
     std::thread::Builder::new().stack_size(THREAD_STACK).spawn(read).map_err(Error::Input)?;
-    server.catalog.prepare();
+    server.warm_up();
 
     let transport = Streams { messages, open: open.clone(), output: output.clone(), has_asked: false };
     let serving = async {

@@ -1,23 +1,25 @@
 //! The server's lines, and whether anyone still reads them.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use rmcp::model::RequestId;
 use tokio::sync::{oneshot, watch};
 
+use super::batches::{Batch, Batches, Line};
+use crate::lock;
 use crate::sessions::SessionEntry;
 
 #[derive(Clone)]
 pub struct Output {
     queue: mpsc::Sender<Command>,
     failure: watch::Sender<Option<ErrorKind>>,
+    batches: Arc<Mutex<Batches>>,
 }
 
 enum Command {
-    /// With the request that it answers.
-    Line(String, Option<RequestId>),
+    Line(Line),
     Flush(oneshot::Sender<()>),
 }
 
@@ -25,18 +27,16 @@ impl Output {
     /// `entry` learns of each reply that cannot be written.
     pub fn start(entry: Arc<SessionEntry>) -> io::Result<Self> {
         let (queue, commands) = mpsc::channel();
-        let output = Self { queue, failure: watch::Sender::new(None) };
+        let output = Self { queue, failure: watch::Sender::new(None), batches: Arc::default() };
         #[cfg(unix)]
         output.watch()?;
         let writer = output.clone();
         thread::Builder::new().spawn(move || {
             for command in commands {
                 match command {
-                    Command::Line(line, request) => {
-                        if !writer.write(line)
-                            && let Some(request) = request
-                        {
-                            entry.deliveries.lose(&request);
+                    Command::Line((line, requests)) => {
+                        if !writer.write(line) {
+                            requests.iter().for_each(|request| entry.deliveries.lose(request));
                         }
                     }
                     Command::Flush(done) => _ = done.send(()),
@@ -47,7 +47,24 @@ impl Output {
     }
 
     pub fn send(&self, line: String, request: Option<RequestId>) {
-        _ = self.queue.send(Command::Line(line, request));
+        self.enqueue(match request {
+            Some(request) => lock(&self.batches).answer(request, Some(line)),
+            None => Some((line, Vec::new())),
+        });
+    }
+
+    /// Holds the replies to its requests until all are there.
+    pub fn expect(&self, batch: Batch) {
+        self.enqueue(lock(&self.batches).open(batch));
+    }
+
+    /// Says that a request will get no reply.
+    pub fn forget(&self, request: RequestId) {
+        self.enqueue(lock(&self.batches).answer(request, None));
+    }
+
+    fn enqueue(&self, line: Option<Line>) {
+        line.into_iter().for_each(|line| _ = self.queue.send(Command::Line(line)));
     }
 
     /// Waits for the lines that were sent before.

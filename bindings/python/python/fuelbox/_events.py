@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import contextvars
 import inspect
 import json
 import os
@@ -15,7 +16,7 @@ from . import _native
 from ._errors import InputError, ToolError
 from ._native import Event
 from ._threads import Threads, log
-from ._tools import PENDING, Question, ToolCall
+from ._tools import PENDING, Question, ToolCall, WrongArguments
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -32,7 +33,9 @@ _tasks: dict[int, Future[None]] = {}
 def _handle(event: Event) -> None:
     try:
         if event.kind == "audit":
-            _audit(event)
+            # In the caller's context, a sink can tell which request or span the run belongs to.
+            run = runs.get(event.number)
+            (run.variables.copy() if run else contextvars.Context()).run(_audit, event)
         elif event.kind == "abandoned":
             if task := _tasks.pop(event.number, None):
                 task.cancel()
@@ -65,7 +68,7 @@ def _call(event: Event, run: Run) -> None:
             log.error("tool %s: %s", event.name, error, exc_info=not isinstance(error, InputError))
             event.succeed_unusably(type(result).__name__)
 
-    tool = run.callbacks.tools[event.name]
+    tool = run.tools[event.name]
     _answer(event, run, tool._invoke(event.arguments(), ToolCall(event, run.context)), succeed)
 
 
@@ -107,7 +110,7 @@ def _fail(event: Event, error: BaseException) -> None:
     with contextlib.suppress(Exception):
         detail += f": {error}"
         if isinstance(error, ToolError) and event.kind == "call":
-            return event.fail(str(error), public=True, uncertain=error.uncertain)
+            return event.fail(str(error), public=True, uncertain=error.uncertain, invalid=type(error) is WrongArguments)
     if not event.is_abandoned():
         subject = {"call": f"tool {event.name}", "question": "the approver"}.get(event.kind, "the audit sink")
         log.error("%s raised an exception", subject, exc_info=error)

@@ -10,13 +10,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
-from . import _events
+from . import _events, _native
 from ._errors import InputError, ToolError
 from ._native import Cancellation, Job
 from ._outcome import read_outcome
-from ._tools import PENDING, Approver, Tool
+from ._tools import PENDING, Approver, Tool, Tools, as_tools
 
 if TYPE_CHECKING:
     import asyncio
@@ -38,6 +39,21 @@ class Key:
 
     name: str
     caller: str = ""
+
+
+class Limits(TypedDict, total=False):
+    """Limits for one run, with the keys and units of a policy's. Where the policy's is lower, that one stays."""
+
+    fuel: float | str | None
+    timeout: float | str | timedelta | None
+    memory: int | str | None
+    output: int | str | None
+    operations: int | None
+    written: int | str | None
+    files: int | None
+    source: int | str | None
+    nesting: int | None
+    recursion: int | None
 
 
 class Callbacks:
@@ -65,6 +81,8 @@ class Run:
     argv: list[str] | None = None
     file_name: str | None = None
     resumption: tuple[bytes, Any, str | None] | None = None
+    added_tools: list[_native.Tool] | None = None
+    limits: list[tuple[str, str]] | None = None
     token = 0
     asks = False
     streams = False
@@ -92,12 +110,29 @@ class Run:
         if key is not None:
             name, caller = (key.name, key.caller) if isinstance(key, Key) else (key, "")
             self.key = _valid_text(name, "a key"), _valid_text(caller, "a caller")
+        if callbacks.audit is not None:
+            self._expect_events()
 
-    def with_tools(self, approver: Approver | None, context: Any) -> Run:
+    def _expect_events(self) -> None:
+        self.token, self.variables = next(_tokens), contextvars.copy_context()
+
+    def within(self, limits: Limits) -> Run:
+        if limits:
+            if unknown := limits.keys() - Limits.__optional_keys__:
+                raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+            given = [(key, it.total_seconds() if isinstance(it, timedelta) else it) for key, it in limits.items()]
+            self.limits = [(key, str(amount)) for key, amount in given if amount is not None]
+        return self
+
+    def with_tools(self, approver: Approver | None, context: Any, tools: Tools = ()) -> Run:
+        self.tools = self.callbacks.tools
+        if added := as_tools(tools):
+            self.added_tools = [tool._native for tool in added]
+            self.tools = self.tools | {tool.name: tool for tool in added}
         self.approver = self.callbacks.approver if approver is None else approver
         self.asks, self.context = self.approver is not None, context
-        if self.asks or self.callbacks.tools:
-            self.token, self.variables = next(_tokens), contextvars.copy_context()
+        if self.asks or self.tools:
+            self._expect_events()
         return self
 
     def resuming(self, suspended: bytes, answer: Any) -> Run:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native, _policy
 from ._changes import ChangeSet
@@ -16,9 +16,12 @@ from ._native import Cancellation
 from ._outcome import Outcome, Waiting, read_outcome, read_rows
 from ._policy import Exposure, Folders, Mount, StrPath
 from ._rows import table
-from ._running import AuditSink, Callbacks, Key, Run, as_bytes, complete
+from ._running import AuditSink, Callbacks, Key, Limits, Run, as_bytes, complete
 from ._session import Calls, Programs, Session, checked
-from ._tools import Approver, Tool
+from ._tools import Approver, Tool, Tools, as_tools
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Sandbox(Programs):
@@ -55,7 +58,7 @@ class Sandbox(Programs):
         read: Folders = (),
         write: Folders = (),
         review: Folders = (),
-        tools: Iterable[Tool | Callable[..., Any]] = (),
+        tools: Tools = (),
         allow_commands: str | Iterable[str] = (),
         allow_hosts: str | Iterable[str] = (),
         ask: str | Iterable[str] = (),
@@ -73,8 +76,7 @@ class Sandbox(Programs):
             raise TypeError(f"approver must be callable, not {type(approver).__name__}")
         if inspect.iscoroutinefunction(audit):
             raise TypeError("audit must be a path or a plain function, since the run waits for each record")
-        if isinstance(tools, Mapping):
-            raise TypeError("tools must be a list; to rename a function, use Tool(function, name=...)")
+        tools = as_tools(tools)
         sink, audit_file = (audit, None) if callable(audit) else (None, audit)
         data, origin = _policy.load(policy, runtime)
         for mode, folders in ("read", read), ("write", write), ("review", review):
@@ -84,7 +86,6 @@ class Sandbox(Programs):
         data["limits"] |= _given(fuel=fuel, memory=memory, timeout=timeout)
         data["isolation"] |= _given(enabled=isolate)
         data |= _given(audit=audit_file, state=state)
-        tools = [tool if isinstance(tool, Tool) else Tool(tool) for tool in tools]
         self._open(json.dumps(_policy.complete(data, allow_hosts)), origin, tools, approver, sink, jit, cache)
 
     def _open(
@@ -107,7 +108,8 @@ class Sandbox(Programs):
         self._callbacks = Callbacks(tools, approver, sink, data["limits"]["memory"])
         self._callbacks.can_commit = any(mount["mode"] != "read" for mount in data["files"]["mounts"])
         self._callbacks.listen()
-        opening = _native.open_sandbox(json.dumps(data), origin, tools, self._callbacks.audit_token, jit, cache)
+        compiled = [tool._native for tool in tools]
+        opening = _native.open_sandbox(json.dumps(data), origin, compiled, self._callbacks.audit_token, jit, cache)
         self._native = complete(opening)
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -136,9 +138,13 @@ class Sandbox(Programs):
         boundaries, warnings = json.loads(data)
         return Exposure(dict(boundaries), warnings, text)
 
-    def tool_stubs(self) -> str:
-        """Python stubs of the tools and HTTP commands that code may call, for a prompt."""
-        return self._native.tool_stubs()
+    def tool_stubs(self, tools: Tools = ()) -> str:
+        """Python stubs of the tools and HTTP commands that code may call, in a run that is also given `tools`."""
+        return self._native.tool_stubs([tool._native for tool in as_tools(tools)])
+
+    def prompt(self, tools: Tools = ()) -> str:
+        """What a model needs to know: the modules, folders and limits, what needs approval, and those stubs."""
+        return self._native.prompt([tool._native for tool in as_tools(tools)])
 
     def warm_up(self) -> None:
         """Loads the interpreter now rather than in the first run. The first time on a machine, this compiles it."""
@@ -152,9 +158,10 @@ class Sandbox(Programs):
         key: str | Key | None = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """Evaluates one expression, which has no files or tools. Syntax beyond the allowlist is refused unrun."""
-        run = Run(self._callbacks, expression, inputs, key, cancellation)
+        run = Run(self._callbacks, expression, inputs, key, cancellation).within(limits)
         return checked(read_outcome(run.complete(self._native.eval(run))), check)
 
     async def eval_async(
@@ -165,9 +172,10 @@ class Sandbox(Programs):
         key: str | Key | None = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """`eval`, without blocking the event loop."""
-        run = Run(self._callbacks, expression, inputs, key, cancellation)
+        run = Run(self._callbacks, expression, inputs, key, cancellation).within(limits)
         return checked(read_outcome(await run.complete_async(self._native.eval)), check)
 
     def eval_rows(
@@ -179,13 +187,14 @@ class Sandbox(Programs):
         inputs: Mapping[str, Any] | None = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """Compiles an expression once, and evaluates it for each row, all under one budget.
 
         A row is a mapping, or a sequence if `columns` names its items. The outcome's value is a list with each row's
         value, or with a `Problem` where that row raised an exception.
         """
-        run = Run(self._callbacks, expression, inputs, None, cancellation)
+        run = Run(self._callbacks, expression, inputs, None, cancellation).within(limits)
         return checked(read_rows(run.complete(self._native.eval_rows(run, *table(rows, columns)))), check)
 
     async def eval_rows_async(
@@ -197,9 +206,10 @@ class Sandbox(Programs):
         inputs: Mapping[str, Any] | None = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """`eval_rows`, without blocking the event loop once the rows have been read."""
-        run = Run(self._callbacks, expression, inputs, None, cancellation)
+        run = Run(self._callbacks, expression, inputs, None, cancellation).within(limits)
         fields = await run.complete_async(lambda run: self._native.eval_rows(run, *table(rows, columns)))
         return checked(read_rows(fields), check)
 

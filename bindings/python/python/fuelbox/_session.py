@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
 from ._errors import InputError, PortabilityWarning
 from ._native import Cancellation
 from ._outcome import Outcome, Usage, read_outcome
-from ._running import Callbacks, Key, OutputSink, Run, complete
-from ._tools import Approver
+from ._running import Callbacks, Key, Limits, OutputSink, Run, complete
+from ._tools import Approver, Tools
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def checked(outcome: Outcome, check: bool) -> Outcome:
@@ -67,10 +70,12 @@ class Programs(Commands):
         file_name: str | None = None,
         on_output: OutputSink | None = None,
         key: str | Key | None = None,
+        tools: Tools = (),
         approver: Approver | None = None,
         context: Any = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """Runs a program. Its writes reach the mounts only if it succeeds.
 
@@ -81,13 +86,15 @@ class Programs(Commands):
             file_name: The program's name in tracebacks.
             on_output: Called on this thread with `"stdout"` or `"stderr"` and text, as it is printed.
             key: Makes the run safe to retry.
+            tools: For this run alone, beside the sandbox's or in place of those with their names.
             approver: Is asked in place of the sandbox's.
             context: Anything, for this run's tools to find in `ToolCall.context`.
             cancellation: Lets another thread stop the run.
             check: Whether a failure raises a `RunError`, or is returned like a success.
+            limits: Such as `fuel` and `timeout`. They can only tighten the policy's.
         """
         run = Run(self._callbacks, code, inputs, key, cancellation)
-        run.with_tools(approver, context).with_console(stdin, argv, file_name, on_output)
+        run.within(limits).with_tools(approver, context, tools).with_console(stdin, argv, file_name, on_output)
         return checked(read_outcome(run.complete(self._native.run(run))), check)
 
     async def run_async(
@@ -100,10 +107,12 @@ class Programs(Commands):
         file_name: str | None = None,
         on_output: OutputSink | None = None,
         key: str | Key | None = None,
+        tools: Tools = (),
         approver: Approver | None = None,
         context: Any = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """`run`, without blocking the event loop, on which async tools run.
 
@@ -111,7 +120,7 @@ class Programs(Commands):
         cancelled at its next `await`.
         """
         run = Run(self._callbacks, code, inputs, key, cancellation)
-        run.with_tools(approver, context).with_console(stdin, argv, file_name, on_output)
+        run.within(limits).with_tools(approver, context, tools).with_console(stdin, argv, file_name, on_output)
         return checked(read_outcome(await run.complete_async(self._native.run)), check)
 
     def resume(
@@ -120,10 +129,12 @@ class Programs(Commands):
         answer: Any,
         *,
         on_output: OutputSink | None = None,
+        tools: Tools = (),
         approver: Approver | None = None,
         context: Any = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """Goes on with a run or a command whose approver or tool returned `PENDING`, from that very call.
 
@@ -134,9 +145,10 @@ class Programs(Commands):
         Args:
             suspended: `Outcome.suspended`.
             answer: `True` or `False` for an approval. For a tool, its result or a `ToolError`.
+            tools: Those that the run was given.
         """
         run = Run(self._callbacks, "", None, None, cancellation).resuming(suspended, answer)
-        run.with_tools(approver, context).with_console(None, None, None, on_output)
+        run.within(limits).with_tools(approver, context, tools).with_console(None, None, None, on_output)
         return checked(read_outcome(run.complete(self._native.run(run))), check)
 
     async def resume_async(
@@ -145,14 +157,16 @@ class Programs(Commands):
         answer: Any,
         *,
         on_output: OutputSink | None = None,
+        tools: Tools = (),
         approver: Approver | None = None,
         context: Any = None,
         cancellation: Cancellation | None = None,
         check: bool = True,
+        **limits: Unpack[Limits],
     ) -> Outcome:
         """`resume`, without blocking the event loop."""
         run = Run(self._callbacks, "", None, None, cancellation).resuming(suspended, answer)
-        run.with_tools(approver, context).with_console(None, None, None, on_output)
+        run.within(limits).with_tools(approver, context, tools).with_console(None, None, None, on_output)
         return checked(read_outcome(await run.complete_async(self._native.run)), check)
 
 

@@ -5,17 +5,15 @@ from __future__ import annotations
 import functools
 import inspect
 import json
-import operator
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from inspect import Parameter
-from types import UnionType
-from typing import Any, Final, NoReturn, TypeAlias, Union, get_args, get_origin
+from typing import Any, Final, NoReturn, TypeAlias
 
 from . import _native
 from ._errors import InputError, ToolError
-from ._schema import ANYTHING, Mismatch, Shape, Unsupported, hints_of, object_schema, shape_of
+from ._schema import ANYTHING, Mismatch, Parameters, Shape, Unsupported, hints_of, result_schema
 
 
 class ToolCall:
@@ -67,12 +65,22 @@ PENDING: Final = Pending.PENDING
 Approver: TypeAlias = Callable[[Question], bool | Pending | Awaitable[bool | Pending]]
 
 
+class WrongArguments(ToolError):
+    """Code sees a `TypeError`."""
+
+
 class Tool:
     """A plain or async function that programs may call. A bare function will do where the defaults suit it.
 
     Its name, description and JSON Schema come from the function's name, docstring and annotations unless they are
-    given. With a `schema`, the arguments arrive by keyword as the code passed them. A tool is taken to have effects
-    unless it is `read_only`.
+    given. With a `schema`, the arguments arrive by keyword, as plain values that fit it.
+
+    Args:
+        read_only: Says that it has no effects.
+        returns: The JSON Schema of its result, for its stub.
+        ask: Has each call put to the approver, as if the policy marked it so.
+        timeout: The seconds that a call may take, unless the policy has limits for this tool.
+        awaited: Whether code sees an `async def`. By default it does if the function is one.
     """
 
     def __init__(
@@ -83,6 +91,10 @@ class Tool:
         description: str | None = None,
         read_only: bool = False,
         schema: Mapping[str, Any] | None = None,
+        returns: Mapping[str, Any] | None = None,
+        ask: bool = False,
+        timeout: float | None = None,
+        awaited: bool | None = None,
     ) -> None:
         if not callable(function):
             raise TypeError(f"a tool must be callable, not {type(function).__name__}")
@@ -93,11 +105,13 @@ class Tool:
         if not self.name or self.name == "<lambda>":
             raise InputError(f"{function!r} has no name; give it one with Tool(function, name=...)")
         self.description = (inspect.getdoc(named) or "") if description is None else description
-        self.read_only = read_only
-        self._given_schema = schema
-        self._is_async = inspect.iscoroutinefunction(inner) or inspect.iscoroutinefunction(inspect.unwrap(inner))
+        self.read_only, self.ask, self.timeout = read_only, ask, timeout
+        self._given = {"schema": schema, "returns": returns, "awaited": awaited}
+        is_async = inspect.iscoroutinefunction(inner) or inspect.iscoroutinefunction(inspect.unwrap(inner))
+        self._is_async = is_async if awaited is None else awaited
         self._shapes: dict[str, Shape] = {}
         self._other_names = ANYTHING
+        self._defaults: dict[str, Callable[[], Any]] = {}
         self._positional: list[Parameter] = []
         self._call_parameters: list[str] = []
         try:
@@ -106,11 +120,15 @@ class Tool:
             )
         except Unsupported as error:
             raise InputError(f"tool '{self.name}': {error}; change that, or use Tool(function, schema=...)") from None
-        self._returns = json.dumps(_result_schema(inner))
+        try:
+            self._returns = json.dumps(result_schema(inner, hidden=Pending) if returns is None else dict(returns))
+        except Unsupported as error:
+            raise InputError(f"tool '{self.name}': its result: {error}; convert it, and annotate that") from None
+        self._native = _native.Tool(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        settings = {"name": self.name, "description": self.description, "read_only": self.read_only}
-        return functools.partial(Tool, schema=self._given_schema, **settings), (self.function,)  # type: ignore[arg-type]
+        settings = {name: getattr(self, name) for name in ("name", "description", "read_only", "ask", "timeout")}
+        return functools.partial(Tool, **self._given, **settings), (self.function,)  # type: ignore[arg-type]
 
     def __repr__(self) -> str:
         return f"<Tool {self.name}>"
@@ -129,7 +147,7 @@ class Tool:
             raise Unsupported("it has no signature") from None
         hints = hints_of(vars(inner).get("__init__", inner) if inspect.isclass(inner) else inner)
         fixed = _fixed_keywords(self.function)
-        required, takes_other_names = [], False
+        reader, required, takes_other_names = Parameters(), [], False
         for name, parameter in parameters.items():
             if parameter.kind is Parameter.POSITIONAL_ONLY:
                 self._positional.append(parameter)
@@ -139,15 +157,18 @@ class Tool:
                 self._call_parameters.append(name)
                 continue
             try:
-                shape = _parameter_shape(parameter, hints.get(name, Any))
+                shape, make_default = reader.read(parameter, hints.get(name, Any))
             except Unsupported as error:
                 raise Unsupported(f"parameter '{name}': {error}") from None
             if parameter.kind is Parameter.VAR_KEYWORD:
                 self._other_names, takes_other_names = shape, True
             else:
                 self._shapes[name] = shape
-                required += [name] if parameter.default is Parameter.empty else []
-        schema = object_schema(self._shapes, required)
+                if make_default:
+                    self._defaults[name] = make_default
+                else:
+                    required.append(name)
+        schema = reader.schema(self._shapes, required)
         if takes_other_names:
             schema["additionalProperties"] = self._other_names.schema
         return schema
@@ -160,10 +181,20 @@ class Tool:
                     raise Mismatch("that name is taken")
                 keywords[name] = self._shapes.get(name, self._other_names).convert(value)
             except (Mismatch, OverflowError) as fault:
-                raise ToolError(f"{self.name}() argument '{name}': {fault}") from None
+                raise WrongArguments(f"{self.name}() argument '{name}': {fault}") from None
+        keywords |= {name: make() for name, make in self._defaults.items() if name not in keywords}
         keywords.update(dict.fromkeys(self._call_parameters, call))
         positional = [keywords.pop(parameter.name, parameter.default) for parameter in self._positional]
         return self.function(*positional, **keywords)
+
+
+Tools: TypeAlias = Iterable[Tool | Callable[..., Any]]
+
+
+def as_tools(tools: Tools) -> list[Tool]:
+    if isinstance(tools, Mapping):
+        raise TypeError("tools must be a list; to rename a function, use Tool(function, name=...)")
+    return [tool if isinstance(tool, Tool) else Tool(tool) for tool in tools]
 
 
 def _innermost(function: Any) -> Any:
@@ -178,27 +209,3 @@ def _fixed_keywords(function: Any) -> set[str]:
     if isinstance(function, functools.partial):
         return function.keywords.keys() | _fixed_keywords(function.func)
     return set()
-
-
-def _parameter_shape(parameter: Parameter, annotation: Any) -> Shape:
-    if parameter.kind is Parameter.VAR_POSITIONAL:
-        raise Unsupported("a tool's arguments have names, so it takes no *args")
-    shape = shape_of(annotation)
-    default = parameter.default.value if isinstance(parameter.default, Enum) else parameter.default
-    if default is None or type(default) in (bool, int, str) or (type(default) is float and abs(default) < float("inf")):
-        return Shape(shape.schema | {"default": default}, shape.convert)
-    return shape
-
-
-def _result_schema(inner: Any) -> dict[str, Any]:
-    """Only the stub shows it, so an annotation that has none is no error."""
-    try:
-        hint = hints_of(inner).get("return", Any)
-        # Code never sees `PENDING`.
-        kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-        results = [kind for kind in kinds if kind is not Pending]
-        if len(results) < len(kinds):
-            hint = functools.reduce(operator.or_, results) if results else Any
-        return shape_of(hint).schema
-    except Unsupported:
-        return {}

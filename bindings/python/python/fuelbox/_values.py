@@ -4,19 +4,31 @@ from __future__ import annotations
 
 import dataclasses
 import importlib.util
+import io
+import ipaddress
+import keyword
 import operator
+import sys
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, MappingView
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from fractions import Fraction
+from pathlib import PurePath
 from typing import Any
+from uuid import UUID
 
 from . import _frames
 
+AS_TEXT = (UUID, PurePath, ipaddress.IPv4Address, ipaddress.IPv6Address, ipaddress.IPv4Network, ipaddress.IPv6Network)
+
+# The guest knows these too: records under class names that no dataclass can have.
+_FRACTION, _NAMED_TUPLE = "fractions.Fraction", "namedtuple."
+
 
 class Record:
-    """An instance of a dataclass from the sandbox. Its fields are its attributes, and `vars` gives them all."""
+    """An instance of a dataclass from the sandbox. Its fields are read as `.id` or `["id"]`, and `vars` gives them all."""
 
     __slots__ = ("_class_name", "__dict__")
 
@@ -29,6 +41,12 @@ class Record:
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"this record has no field {name!r}")
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and (self._class_name, vars(self)) == (other._class_name, vars(other))
@@ -66,7 +84,35 @@ def make_record(class_name: str, fields: dict[str, Any]) -> Any:
     """A data frame or a series becomes pandas' own, if that is installed."""
     if class_name in _frames.CLASS_NAMES and importlib.util.find_spec("pandas"):
         return _frames.from_record(importlib.import_module("pandas"), class_name, fields)
-    return Record(class_name, fields)
+    if class_name == _FRACTION and [*map(type, fields.values())] == [int, int] and all([*fields.values()][1:]):
+        return Fraction(*fields.values())
+    return tuple(fields.values()) if class_name.startswith(_NAMED_TUPLE) else Record(class_name, fields)
+
+
+def to_plain(value: Any) -> Any:
+    """With each record as a dict."""
+    if type(value) in (dict, Record):
+        return {key: to_plain(item) for key, item in (value if type(value) is dict else vars(value)).items()}
+    return type(value)(map(to_plain, value)) if type(value) in (list, tuple) else value
+
+
+def is_model(kind: type) -> bool:
+    return issubclass(kind, getattr(sys.modules.get("pydantic.main"), "BaseModel", ()))
+
+
+def _with_records(original: Any, dumped: Any) -> Any:
+    """pydantic's dump, which leaves out and rewrites what the model says to, with its models as records again."""
+    if getattr(original, "__pydantic_root_model__", False):
+        return _with_records(original.root, dumped)
+    if type(dumped) is dict and (is_model(type(original)) or dataclasses.is_dataclass(original)):
+        fields = {name: _with_records(getattr(original, str(name), None), item) for name, item in dumped.items()}
+        is_record = all(str(it).isidentifier() and it[:2] != "__" and not keyword.iskeyword(it) for it in fields)
+        return Record(type(original).__name__.partition("[")[0], fields) if is_record else fields
+    if type(dumped) is dict and isinstance(original, Mapping):
+        return {key: _with_records(original.get(key), item) for key, item in dumped.items()}
+    if type(dumped) in (list, tuple, deque) and isinstance(original, type(dumped)) and len(original) == len(dumped):
+        return getattr(type(original), "_make", type(dumped))(map(_with_records, original, dumped))
+    return dumped
 
 
 def make_int(data: bytes) -> int:
@@ -114,12 +160,24 @@ def describe(value: Any) -> tuple[str, Any]:
             return "plain", bytes(value)
         case Mapping():
             return "plain", dict(value.items())
-        case deque():
-            return "plain", list(value)
+        case tuple():
+            names = getattr(value, "_fields", None)
+            return ("dataclass", (_NAMED_TUPLE + type(value).__name__, [*zip(names, value)])) if names else ("plain", (*value,))
+        case deque() | range() | MappingView() | Iterator() if not isinstance(value, io.IOBase):
+            return "items", value
+        case Fraction():
+            return "dataclass", (_FRACTION, [("numerator", value.numerator), ("denominator", value.denominator)])
         case Record():
             return "dataclass", (value._class_name, list(vars(value).items()))
         case Opaque():
             return "unknown", value.class_name
+    if isinstance(value, AS_TEXT):
+        return "plain", str(value)
+    if is_model(type(value)):
+        return "plain", _with_records(value, value.model_dump(by_alias=False))
+    if type(value).__module__.startswith("pydantic") and not dataclasses.is_dataclass(value):
+        # A URL, or a secret, which stays masked.
+        return "plain", str(value)
     if dataclasses.is_dataclass(type(value)):
         fields = [(field.name, getattr(value, field.name)) for field in dataclasses.fields(value)]
         return "dataclass", (type(value).__name__, fields)

@@ -1,32 +1,24 @@
-"""An executor for smolagents' `CodeAgent`.
+"""An executor for smolagents, and a `CodeAgent` whose prompt describes it.
 
-agent = CodeAgent(tools=[...], model=model, executor=SandboxExecutor(read="data"))
+agent = SandboxAgent(tools=[...], model=model, executor=SandboxExecutor(read="data"))
 """
 
 from __future__ import annotations
 
 import inspect
+import io
 from collections.abc import Mapping
 from typing import Any
 
+import PIL.Image
+from smolagents import ActionStep, CodeAgent
 from smolagents.local_python_executor import DEFAULT_MAX_LEN_OUTPUT, CodeOutput, InterpreterError, PythonExecutor
 from smolagents.utils import truncate_content
 
-from . import Opaque, RunError, Sandbox, Session, Tool, ToolCall, ToolError
+from . import Display, Opaque, Sandbox, Session, Tool, ToolCall, ToolError, _adapting
 from ._policy import StrPath
 
-__all__ = ["SandboxExecutor"]
-
-# Exiting with zero is a success, so the step's writes are committed, and `except Exception` does not stop it.
-_PRELUDE = """\
-def _ending(submit):
-    def final_answer(*args, **kwargs):
-        submit(*args, **kwargs)
-        raise SystemExit(0)
-    return final_answer
-final_answer = _ending(final_answer)
-del _ending
-"""
+__all__ = ["SandboxAgent", "SandboxExecutor"]
 
 _JSON_TYPES = {"string", "boolean", "integer", "number", "array", "object", "null"}
 
@@ -44,6 +36,8 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
         self._session: Session | None = None
         self.sandbox: Sandbox | None = None
         """There once the agent has started, for its change sets."""
+        self.images: list[Display] = []
+        """The pictures that the last step showed."""
         self.state = {"_print_outputs": ""}
         """Where the agent looks for what a failed step printed."""
 
@@ -61,16 +55,14 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
 
     def __call__(self, code_action: str) -> CodeOutput:
         answers: list[Any] = []
-        self.state["_print_outputs"] = ""
+        self.state["_print_outputs"], self.images = "", []
         outcome = self._ready_session().run(code_action, context=answers, check=False)
-        logs = truncate_content(outcome.stdout + outcome.stderr, DEFAULT_MAX_LEN_OUTPUT)
-        if outcome.changes.omissions:
-            logs += ("\n" if logs and not logs.endswith("\n") else "") + f"note: {outcome.changes.omissions}\n"
-        self.state["_print_outputs"] = logs
-        try:
-            outcome.check()
-        except RunError as error:
-            raise InterpreterError(truncate_content(str(error))) from error
+        logs = self.state["_print_outputs"] = truncate_content(_adapting.printed(outcome), DEFAULT_MAX_LEN_OUTPUT)
+        self.images = _adapting.images(outcome)
+        if _adapting.is_spent(outcome):
+            self.cleanup()
+        if outcome.status != "ok":
+            raise InterpreterError(truncate_content(_adapting.failure(outcome)))
         if answers:
             return CodeOutput(output=answers[0], logs=logs, is_final_answer=True)
         is_whole = outcome.value_error is None and not isinstance(outcome.value, Opaque)
@@ -87,9 +79,30 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
             tools = [_adapt(name, tool) for name, tool in self._agent_tools.items()]
             self.sandbox = Sandbox(self._policy, tools=self._own_tools + tools, **self._options)
             session = self.sandbox.session()
-            session.run(_PRELUDE if "final_answer" in self._agent_tools else "", inputs=self._variables)
+            session.run(_adapting.ending("final_answer") if "final_answer" in self._agent_tools else "", inputs=self._variables)
             self._session = session
         return self._session
+
+
+class SandboxAgent(CodeAgent):  # type: ignore[misc]
+    """A `CodeAgent` that is told the sandbox's modules, folders and limits, and that sees the pictures its code shows."""
+
+    def __init__(self, *args: Any, executor: SandboxExecutor | None = None, **options: Any) -> None:
+        self._executor = executor or SandboxExecutor()
+        super().__init__(*args, executor=self._executor, **options)
+        self.step_callbacks.register(ActionStep, self._show_images)
+
+    def initialize_system_prompt(self) -> str:
+        self._executor.send_tools({**self.tools, **self.managed_agents})
+        assert self._executor.sandbox is not None
+        prompt: str = super().initialize_system_prompt()
+        usual, environment = str(self.authorized_imports), _adapting.environment(self._executor.sandbox)
+        return f"{prompt.replace(usual, 'those that the sandbox has.')}\n\nThe sandbox:\n{environment}"
+
+    def _show_images(self, step: Any, **ignored: Any) -> None:
+        shown, self._executor.images = self._executor.images, []
+        if shown:
+            step.observations_images = [*(step.observations_images or ()), *[PIL.Image.open(io.BytesIO(it.data)) for it in shown]]
 
 
 def _adapt(name: str, tool: Any) -> Tool:

@@ -17,8 +17,17 @@ const WORD: u64 = 8;
 
 /// `subject` names the value in an error. `max_bytes` ends a small object whose shared parts would unfold without end.
 pub fn from_python(object: &Bound<'_, PyAny>, max_bytes: u64, subject: impl FnOnce() -> String) -> PyResult<Value> {
+    convert(Reader { max_bytes, is_result: false }, object, subject)
+}
+
+/// The same for a tool's result, in which a named tuple keeps its names.
+pub fn from_result(object: &Bound<'_, PyAny>, max_bytes: u64, subject: &str) -> PyResult<Value> {
+    convert(Reader { max_bytes, is_result: true }, object, || subject.into())
+}
+
+fn convert(mut reader: Reader, object: &Bound<'_, PyAny>, subject: impl FnOnce() -> String) -> PyResult<Value> {
     let _converting = exit::begin_conversion(object.py());
-    Reader { max_bytes }.read(object, 0).map_err(|fault| match fault {
+    reader.read(object, 0).map_err(|fault| match fault {
         Fault::Unfit(reason) => InputError::new_err(format!("{} {reason}", subject())),
         Fault::Raised(error) => error,
     })
@@ -37,6 +46,7 @@ impl From<PyErr> for Fault {
 
 struct Reader {
     max_bytes: u64,
+    is_result: bool,
 }
 
 impl Reader {
@@ -62,7 +72,7 @@ impl Reader {
             Value::Bytes(bytes.as_bytes().into())
         } else if object.is_instance_of::<PyList>() {
             Value::List(self.items(object, depth)?)
-        } else if object.is_instance_of::<PyTuple>() {
+        } else if object.is_exact_instance_of::<PyTuple>() || (object.is_instance_of::<PyTuple>() && !self.is_result) {
             Value::Tuple(self.items(object, depth)?)
         } else if let Ok(dict) = object.cast_exact::<PyDict>() {
             Value::Dict(self.entries(dict, depth)?)
@@ -81,6 +91,7 @@ impl Reader {
             helpers(py)?.call_method1(intern!(py, "describe"), (object,))?.extract()?;
         Ok(match kind.as_str() {
             "plain" => self.read(&parts, depth)?,
+            "items" => Value::List(self.items(&parts, depth)?),
             "int" => {
                 self.take(parts.len()? as u64)?;
                 BigInt::from_le_bytes(parts.cast::<PyBytes>().map_err(PyErr::from)?.as_bytes()).into()

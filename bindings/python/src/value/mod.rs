@@ -6,7 +6,7 @@ mod outward;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-pub use self::inward::from_python;
+pub use self::inward::{from_python, from_result};
 pub use self::outward::to_python;
 
 fn helpers(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {

@@ -58,7 +58,8 @@ impl<'a> Collector<'a> {
             Stmt::Global(node) => node.names.iter().for_each(|name| self.declare(name, flag::GLOBAL, range)),
             Stmt::Nonlocal(node) => node.names.iter().for_each(|name| self.declare(name, flag::NONLOCAL, range)),
             Stmt::Return(node) => {
-                if self.scope().kind != Kind::Function {
+                let ends_program = self.scope().kind == Kind::Module && self.mode == Mode::Program;
+                if self.scope().kind != Kind::Function && !ends_program {
                     self.fail("'return' outside function", range);
                 }
                 self.check_exit(self.context.in_except_star, range);

@@ -35,6 +35,7 @@ fn run() -> ExitCode {
         working_directory: env::current_dir().expect("there is a working directory").display().to_string(),
         profiled: false,
         in_session: false,
+        tools: 0,
         internal: false,
         limits: Limits { memory: 256 << 20, nesting: 200, recursion: 1000, result_size: 4 << 20 },
     });

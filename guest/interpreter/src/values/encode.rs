@@ -16,7 +16,7 @@ pub fn encode(value: &Value, max_size: usize) -> Result<Vec<u8>, String> {
 /// Appends the encoding, or leaves `bytes` as they were.
 pub fn encode_onto(bytes: &mut Vec<u8>, value: &Value, max_size: usize) -> Result<(), String> {
     let start = bytes.len();
-    let mut writer = Writer { bytes: std::mem::take(bytes), start, max_size, subject: "the result", path: Vec::new() };
+    let mut writer = Writer { bytes: std::mem::take(bytes), start, max_size, is_argument: false, path: Vec::new() };
     let written = writer.value(value);
     *bytes = writer.bytes;
     written.map_err(|fault| {
@@ -33,7 +33,7 @@ pub fn encode_onto(bytes: &mut Vec<u8>, value: &Value, max_size: usize) -> Resul
 /// Encodes a tool's arguments. Memory is the only limit on their size here; the host has its own.
 pub fn encode_arguments(tool: &str, arguments: &Value) -> PyResult<Vec<u8>> {
     let mut writer =
-        Writer { bytes: Vec::new(), start: 0, max_size: usize::MAX, subject: "an argument", path: Vec::new() };
+        Writer { bytes: Vec::new(), start: 0, max_size: usize::MAX, is_argument: true, path: Vec::new() };
     match writer.value(arguments) {
         Ok(()) => Ok(writer.bytes),
         Err(Fault::Unfit(reason)) => bail!(TypeError, "{tool}(): {reason}"),
@@ -57,15 +57,15 @@ struct Writer {
     /// Where in `bytes` this value begins.
     start: usize,
     max_size: usize,
-    /// What messages call the value.
-    subject: &'static str,
+    /// A tool's arguments may be of more types than a result.
+    is_argument: bool,
     /// The containers being written.
     path: Vec<u64>,
 }
 
 impl Writer {
     fn unfit(&self, problem: &str) -> Fault {
-        Fault::Unfit(format!("{} {problem}", self.subject))
+        Fault::Unfit(format!("{} {problem}", if self.is_argument { "an argument" } else { "the result" }))
     }
 
     fn put(&mut self, bytes: &[u8]) -> Result<&mut Self, Fault> {
@@ -144,7 +144,7 @@ impl Writer {
         } else if let Some(dict) = value.downcast::<Dict>() {
             self.tag(tag::DICT)?.count(dict.len())?;
             dict.copy().items().try_for_each(|(key, item)| self.value(&key).and_then(|()| self.value(&item)))?;
-        } else if value.class().is_builtin() || !self.library_value(value)? {
+        } else if (value.class().is_builtin() && !self.is_argument) || !self.library_value(value)? {
             self.tag(tag::OTHER)?.text(&value.class().name())?.text(&*value.repr()?)?;
         }
         Ok(())
@@ -152,10 +152,15 @@ impl Writer {
 
     /// Writes a `Decimal`, a date or time, or a dataclass, and says whether the value was one.
     fn library_value(&mut self, value: &Value) -> Result<bool, Fault> {
-        let described = import("_crossing")?.call_method(name!("describe"), std::slice::from_ref(value))?.to_vec()?;
+        let arguments = [value.clone(), Value::bool(self.is_argument)];
+        let described = import("_crossing")?.call_method(name!("describe"), &arguments)?.to_vec()?;
         let Some((kind, fields)) = described.split_first() else { return Ok(false) };
         // A subclass can put anything in a field, so only the kind may decide the layout.
         match (kind.as_str(), fields) {
+            (Some("plain"), [plain]) => {
+                self.value(plain)?;
+                self
+            }
             (Some("decimal"), [text]) => self.tag(tag::DECIMAL)?.text_field(text)?,
             (Some("date"), [text]) => self.tag(tag::DATE)?.text_field(text)?,
             (Some("time"), [text]) => self.tag(tag::TIME)?.text_field(text)?,

@@ -4,20 +4,5 @@ A snapshot of memory fits one build of the guest. So `saving` also writes the va
 follow, and `loading` follows them. `docs/formats.md` lists the records. They name only what is public in the library.
 """
 
-from __future__ import annotations
-
-import sys
-
-import _tools
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 # Of the records.
 FORMAT = 1
-
-
-def define_tools(tools: list[Any]) -> None:
-    for tool in tools:
-        _tools.define(sys.modules["__main__"], *tool)

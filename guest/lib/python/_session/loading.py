@@ -12,7 +12,9 @@ import sys
 import typing
 from types import CellType, ModuleType
 
+import _crossing
 import _host_session
+import _tools
 
 from . import FORMAT
 from .classes import SLOT
@@ -156,6 +158,8 @@ _MAKERS: dict[str, Callable[..., Any]] = {
     "enum": _enum,
     "namedtuple": lambda name, fields, defaults: collections.namedtuple(name, fields, defaults=defaults, rename=True),
     "instance": _instance,
+    "record": lambda name, *parts: _crossing.make_record(name, dict(_pairs(parts))),
+    "tool": _tools.function_for,
     "exception": _exception,
 }
 

@@ -10,6 +10,7 @@ import os
 import sys
 from types import FunctionType, ModuleType
 
+import _crossing
 import _host_session
 import _tools
 
@@ -171,6 +172,15 @@ class Saver:
             raise TypeError
         if kind is recipes.Call:
             return self.call(value, *value.recipe)
+        if kind in _crossing.record_classes:
+            name, *fields = _crossing.record_classes[kind]
+            if issubclass(kind, tuple):
+                return self.create(value, "record", name, *[part for pair in zip(fields, value) for part in pair])
+            reference = self.create(value, "record", name, *[part for field in fields for part in (field, None)])
+            self.fill(reference, "attributes", *[part for pair in vars(value).items() for part in pair])
+            return reference
+        if kind is FunctionType and (keys := [key for key, tool in _tools.functions.items() if tool is value]):
+            return self.create(value, "tool", *keys[0])
         if issubclass(kind, type):
             return classes.save(self, value) if names.is_own_class(value) else self.name(value, names.find(value))
         if issubclass(kind, ModuleType):

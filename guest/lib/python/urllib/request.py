@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 import _tools
 
 from ._answers import HTTPMessage, HTTPResponse
@@ -78,27 +76,17 @@ def _body(data: Any) -> bytes:
     return bytes(data) if isinstance(data, (bytes, bytearray, memoryview)) else b"".join(data)
 
 
-def _start(request: Request) -> _tools.Call:
+def _send(request: Request, timeout: float | None) -> Any:
     headers = {
         name.title(): value.decode("latin-1") if isinstance(value, bytes) else str(value)
         for name, value in request.header_items()
     }
     # The host counts the bytes itself.
     headers.pop("Content-Length", None)
-    method, url = str(request.get_method()), request.full_url
-    if request.data is None:
-        # A policy may allow `http_get` alone.
-        return _tools.start_get(url, headers or None) if method == "GET" else _tools.start_request(method, url, headers)
-    headers.setdefault("Content-Type", "application/x-www-form-urlencoded")
-    return _tools.start_request(method, url, headers, _body(request.data))
-
-
-def _wait(call: _tools.Call, timeout: float) -> None:
-    deadline = time.monotonic() + timeout
-    while not call.done:
-        if not _tools.receive(max(deadline - time.monotonic(), 0)) and not call.done:
-            call.forget()
-            raise TimeoutError("timed out")
+    if request.data is not None:
+        headers.setdefault("Content-Type", "application/x-www-form-urlencoded")
+    body = None if request.data is None else _body(request.data)
+    return _tools.send(str(request.get_method()), request.full_url, headers, body, timeout)
 
 
 def urlopen(url: Any, data: Any = None, timeout: float | None = None, *, context: None = None) -> HTTPResponse:
@@ -106,10 +94,7 @@ def urlopen(url: Any, data: Any = None, timeout: float | None = None, *, context
     if data is not None:
         request.data = data
     try:
-        call = _start(request)
-        if timeout is not None:
-            _wait(call, timeout)
-        response = HTTPResponse(call.result())
+        response = HTTPResponse(_send(request, timeout))
     except _tools.TimedOut:
         raise
     except _tools.ToolError as error:

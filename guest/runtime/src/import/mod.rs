@@ -12,9 +12,9 @@ use crate::types::function::Function;
 use crate::vm::{Code, current_globals};
 
 /// What programs import when they want to make a request.
-const NETWORK_MODULES: &[&str] = &["aiohttp", "http.client", "httpx", "requests", "socket", "ssl", "urllib3"];
+const NETWORK_MODULES: &[&str] = &["aiohttp", "http.client", "httpx", "socket", "ssl", "urllib3"];
 const HTTP_HINT: &str = " For HTTP, call the builtins http_get(url, headers=None) and \
-    http_request(method, url, headers=None, body=None, json=None), or use urllib.request.";
+    http_request(method, url, headers=None, body=None, json=None), or use requests or urllib.request.";
 
 /// `sys.modules`.
 pub fn modules() -> &'static Ref<Dict> {

@@ -39,7 +39,7 @@ impl FilePolicy {
     #[doc(hidden)]
     pub fn relative_to(&mut self, base: &Path) {
         for mount in &mut self.mounts {
-            mount.path = base.join(&mount.path);
+            mount.path = base.join(crate::folders::expand_home(&mount.path));
         }
     }
 }
@@ -82,8 +82,8 @@ impl Mount {
     /// Reads the command line's form, `DIR` or `DIR::GUEST_PATH`.
     pub fn parse(text: &str, mode: MountMode) -> Self {
         match text.rsplit_once("::") {
-            Some((path, at)) => Self::new(path, mode).at(at),
-            None => Self::new(text, mode),
+            Some((path, at)) => Self::new(crate::folders::expand_home(path), mode).at(at),
+            None => Self::new(crate::folders::expand_home(text), mode),
         }
     }
 }

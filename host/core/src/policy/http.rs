@@ -37,6 +37,15 @@ pub struct HttpPolicy {
     /// A PEM file of certificate authorities to trust besides the system's. No mount can reach it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_file: Option<PathBuf>,
+    /// The proxy of all the host's requests, as `http://HOST:PORT` or `https://HOST:PORT`. The environment names none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proxy: Option<String>,
+    /// What the proxy is sent as `Proxy-Authorization`. It takes no `header`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proxy_credential: Option<HttpCredential>,
+    /// What is reached without the proxy: domains with all beneath them, addresses, and ranges of addresses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub no_proxy: Vec<String>,
 }
 
 /// Requests that an [`HttpPolicy`] allows.
@@ -80,7 +89,7 @@ pub struct HttpCredential {
 impl HttpPolicy {
     #[doc(hidden)]
     pub fn relative_to(&mut self, folder: &Path) {
-        self.ca_file = self.ca_file.take().map(|path| folder.join(path));
+        self.ca_file = self.ca_file.take().map(|path| folder.join(crate::folders::expand_home(path)));
     }
 
     /// Host files that the policy relies on, which no mount may reach.

@@ -203,6 +203,25 @@ impl Limits {
         }
     }
 
+    /// No limit at all.
+    #[doc(hidden)]
+    pub fn unbounded() -> Self {
+        let ([fuel, memory, output, operations, written, files, source], [nesting, recursion]) = ([u64::MAX; 7], [u32::MAX; 2]);
+        let (timeout, origin) = (Duration::MAX, Self::default().origin);
+        Self { fuel, timeout, memory, output, operations, written, files, source, nesting, recursion, origin }
+    }
+
+    /// The lower of each pair.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn within(mut self, other: &Self) -> Self {
+        macro_rules! lower {
+            ($($key:ident),*) => { $(self.$key = self.$key.min(other.$key);)* };
+        }
+        lower!(fuel, timeout, memory, output, operations, written, files, source, nesting, recursion);
+        self
+    }
+
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), Error> {
         if self.nesting > MAX_NESTING {

@@ -39,7 +39,11 @@ impl Permissions {
 
     /// What is said of a command, a tool or `protected_write`, by its mark or else by default.
     pub fn of(&self, name: &str) -> Permission {
-        let is_tool = !COMMANDS.contains(&name) && name != PROTECTED_WRITE;
+        self.of_function(name, !COMMANDS.contains(&name) && name != PROTECTED_WRITE)
+    }
+
+    /// A tool may have the name of a command. A mark then holds for both, and the allowlist for the command alone.
+    pub fn of_function(&self, name: &str, is_tool: bool) -> Permission {
         let is_allowed = is_tool || self.commands.iter().any(|allowed| allowed == name);
         self.marks.get(name).copied().unwrap_or(if is_allowed { Permission::Allow } else { Permission::Deny })
     }

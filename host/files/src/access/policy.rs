@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fuelbox_core::Wording;
-use fuelbox_core::policy::{MountMode, Permission};
+use fuelbox_core::policy::{MountMode, MountMode, Permission};
 use fuelbox_core::policy::{PROTECTED_WRITE, Permissions};
 
 use super::reason::{Protection, Reason};
@@ -68,7 +68,11 @@ impl AccessPolicy {
             Zone::Virtual => return None,
             Zone::Scratch => return host_path(path),
             Zone::Outside => {
-                let outside = || Reason::OutsideMounts { mount_points: self.mounts.list_mount_points() };
+                let is_mixed = |_: &String| self.mounts.iter().any(|mount| mount.mode == MountMode::Read);
+                let outside = || Reason::OutsideMounts {
+                    mount_points: self.mounts.list_mount_points(),
+                    writable: self.mounts.list_writable().filter(is_mixed),
+                };
                 return Some(host_path(path).unwrap_or_else(outside));
             }
         };

@@ -35,6 +35,8 @@ pub(super) enum Reason {
     // The path may not be named.
     OutsideMounts {
         mount_points: String,
+        /// Only if some mounts are, and some are not.
+        writable: Option<String>,
     },
     HostPath {
         guest_path: String,
@@ -59,7 +61,9 @@ pub(super) enum Reason {
     QuestionWouldShowFile,
 
     // What is there may not be changed.
-    ReadOnly,
+    ReadOnly {
+        writable: Option<String>,
+    },
     Protected(Protection),
     UnexpandedName {
         name: String,
@@ -95,8 +99,9 @@ impl Reason {
                 Denial::new(never("file-attributes"), "the sandbox cannot change owners, flags or extended attributes")
             }
 
-            Self::OutsideMounts { mount_points } => {
-                deny(Rule::Mounts, &format!("is outside every mount (there is only {mount_points})"))
+            Self::OutsideMounts { mount_points, writable } => {
+                let hint = writable.map(|folders| format!("; code can write in {folders}")).unwrap_or_default();
+                deny(Rule::Mounts, &format!("is outside every mount (there is only {mount_points}{hint})"))
                     .with_remedy(Remedy::Mount)
             }
             Self::HostPath { guest_path } => deny(
@@ -135,7 +140,10 @@ impl Reason {
                 ),
             ),
 
-            Self::ReadOnly => deny(Rule::ReadOnly, "is on a read-only mount").with_remedy(Remedy::RemountWritable),
+            Self::ReadOnly { writable } => {
+                let hint = writable.map(|folders| format!(" (code can write in {folders})")).unwrap_or_default();
+                deny(Rule::ReadOnly, &format!("is on a read-only mount{hint}")).with_remedy(Remedy::RemountWritable)
+            }
             Self::Protected(Protection { id, rule, unprotect }) => {
                 deny(Rule::Protected(id), &format!("is protected by {rule}")).with_remedy(Remedy::Unprotect(unprotect))
             }

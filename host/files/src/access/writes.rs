@@ -29,7 +29,7 @@ impl Access {
         self.check_new_name(meter, overlay, target, false)?;
         let Some(mount) = self.policy.mounts.holding(&target.path) else { return Ok(()) };
         let reason = if mount.mode == MountMode::Read {
-            Some(Reason::ReadOnly)
+            Some(Reason::ReadOnly { writable: self.policy.mounts.list_writable() })
         } else if target.node.kind() == Some(EntryKind::Other) {
             Some(Reason::SpecialFile)
         } else {
@@ -126,7 +126,7 @@ impl Access {
         let Some(path) = overlay.changed().iter().rfind(|path| mounts.zone(path) == Zone::Scratch) else {
             return Ok(());
         };
-        let writable = mounts.iter().find(|mount| mount.mode != MountMode::Read).map(|mount| mount.at.clone());
+        let writable = mounts.list_writable();
         Err(self.refuse(meter, path, Reason::LostInScratch { writable }))
     }
 

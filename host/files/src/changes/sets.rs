@@ -46,22 +46,27 @@ impl ChangeSets {
 
     /// The pending change sets, oldest first.
     pub fn list(&self) -> Result<Vec<ChangeSet>, Error> {
-        let Some(state) = self.open_state()? else { return Ok(Vec::new()) };
-        let sets = Stored::all(&state)?;
-        sets.into_iter().map(|stored| self.wrap(&state, stored)).collect()
+        let mut sets = Vec::new();
+        for state in self.open_states()? {
+            sets.extend(Stored::all(&state)?.into_iter().map(|stored| self.wrap(&state, stored)));
+        }
+        sets.into_iter().collect()
     }
 
     /// The pending change set with this ID.
     pub fn get(&self, id: &str) -> Result<ChangeSet, Error> {
         let missing =
             || Error::input(format!("there is no change set {}; it may be applied, discarded or expired", quote(id)));
-        let state = self.open_state()?.ok_or_else(missing)?;
-        let stored = Stored::load(&state, id)?.ok_or_else(missing)?;
-        self.wrap(&state, stored)
+        for state in self.open_states()? {
+            if let Some(stored) = Stored::load(&state, id)? {
+                return self.wrap(&state, stored);
+            }
+        }
+        Err(missing())
     }
 
-    fn open_state(&self) -> Result<Option<Arc<Root>>, Error> {
-        self.state.open_existing().map_err(|error| error.worded(&self.wording))
+    fn open_states(&self) -> Result<Vec<Arc<Root>>, Error> {
+        self.state.open_all_existing().map_err(|error| error.worded(&self.wording))
     }
 
     fn wrap(&self, state: &Arc<Root>, stored: Stored) -> Result<ChangeSet, Error> {

@@ -45,8 +45,8 @@ impl Caller<'_> {
     async fn try_start(&mut self, name: &str, encoded: &[u8]) -> Result<u64, StartError> {
         let toolbox = self.toolbox;
         toolbox.readmit(name, None)?;
-        let (arguments, size) = self.scheduler().decode_arguments(name, encoded)??;
-        let call = toolbox.admit(name, &arguments)?;
+        let (mut arguments, size) = self.scheduler().decode_arguments(name, encoded)??;
+        let call = toolbox.admit(name, &mut arguments)?;
         self.scheduler().check_count(&call)?;
 
         let identity = disk::digest(format!("{name} {}", call.canonical).as_bytes());
@@ -131,11 +131,11 @@ impl Caller<'_> {
     async fn start_deferred(&mut self) -> Result<(), Stop> {
         let toolbox = self.toolbox;
         while self.first_unmatched().is_none()
-            && let Some((name, accepted)) = self.calls.deferred.pop_front()
+            && let Some((name, mut accepted)) = self.calls.deferred.pop_front()
         {
             let ticket = accepted.ticket;
             let start = async {
-                let call = toolbox.admit(&name, &accepted.arguments)?;
+                let call = toolbox.admit(&name, &mut accepted.arguments)?;
                 self.wait_until_allowed(&call, &accepted.arguments).await?;
                 Ok(self.start_accepted(call, accepted)?)
             };

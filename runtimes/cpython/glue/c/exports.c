@@ -59,9 +59,10 @@ static PyObject *describe_program(runtime_program_t *program) {
         runtime_tuple2_string_string_t *variable = &program->environment.ptr[index];
         PyList_SET_ITEM(environment, index, Py_BuildValue("NN", text_of(&variable->f0), text_of(&variable->f1)));
     }
-    return Py_BuildValue("NNy#NNNNIK", text_of(&program->source), text_of(&program->file_name), program->inputs.ptr,
-                         (Py_ssize_t)program->inputs.len, arguments, environment, PyBool_FromLong(program->in_session),
-                         PyBool_FromLong(program->internal), program->limits.recursion, program->limits.result_size);
+    return Py_BuildValue("NNy#NNKNNIK", text_of(&program->source), text_of(&program->file_name), program->inputs.ptr,
+                         (Py_ssize_t)program->inputs.len, arguments, environment, program->tools,
+                         PyBool_FromLong(program->in_session), PyBool_FromLong(program->internal),
+                         program->limits.recursion, program->limits.result_size);
 }
 
 // The generated code frees the copy.

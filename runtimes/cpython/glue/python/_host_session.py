@@ -8,7 +8,7 @@ from functools import cache
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from _fuelbox import generators, importing, sources
+from _fuelbox import generators, importing, returning, sources
 
 reseed = generators.reseed
 seeded_generators = generators.seeded
@@ -45,7 +45,10 @@ def compile_all(file_name: str, text: str) -> list[CodeType]:
 @cache
 def _compiled(file_name: str, text: str) -> list[CodeType]:
     try:
-        return list(_nested(compile(text, file_name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)))
+        tree = ast.parse(text, file_name)
+        if returning.has_return(tree):
+            [(tree, _), _] = returning.lower(tree, file_name)
+        return list(_nested(compile(tree, file_name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)))
     except SyntaxError:
         return []
 

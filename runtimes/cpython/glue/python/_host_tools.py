@@ -24,7 +24,7 @@ def _exception(failure: tuple[int, str]) -> Exception:
 
 def start(name: str, arguments: dict[str, Any]) -> int:
     try:
-        ticket = _host.start_call(name, values.encode(arguments))
+        ticket = _host.start_call(name, values.encode(arguments, is_argument=True))
     except _host.Unfit as problem:
         raise TypeError(f"{name}(): an argument {problem}") from None
     if isinstance(ticket, tuple):

@@ -20,6 +20,7 @@ from . import (
     generators,
     importing,
     local_time,
+    returning,
     sources,
     system,
     threads,
@@ -31,7 +32,7 @@ from .completion import Completion
 # The glue's own frames, beneath the program's.
 OWN_FRAMES = 3
 
-_runs = _recursion = 0
+_runs = _recursion = _tools_digest = 0
 
 
 def run(
@@ -40,6 +41,7 @@ def run(
     inputs: bytes,
     arguments: list[str],
     environment: list[tuple[str, str]],
+    tools: int,
     in_session: bool,
     internal: bool,
     recursion: int,
@@ -51,6 +53,7 @@ def run(
         if internal:
             exec(source, dict(values.decode(inputs)))
             return completion.success(None, result_size)
+        _define(tools)
         vars(sys.modules["__main__"]).update(values.decode(inputs))
         try:
             result = _execute(source, file_name, in_session)
@@ -91,9 +94,14 @@ def _prepare(file_name: str, arguments: list[str], environment: list[tuple[str, 
     vars(main)["__builtins__"] = builtins
     if not file_name.startswith("<"):
         main.__file__ = file_name
-    for tool in _host.available_tools():
-        _tools.define(main, *tool)
     unawaited.install()
+
+
+def _define(digest: int) -> None:
+    global _tools_digest
+    if digest != _tools_digest:
+        _tools.define(sys.modules["__main__"], _host.available_tools())
+        _tools_digest = digest
 
 
 def _set_recursion_limit(recursion: int) -> None:
@@ -111,15 +119,18 @@ def _execute(source: str, file_name: str, in_session: bool) -> Any:
     if in_session:
         sources.remember(file_name, source)
     namespace, result = vars(sys.modules["__main__"]), None
-    if any(part.co_flags & inspect.CO_COROUTINE for part in parts):
-        # First, since importing it is what loads the event loop.
-        __import__("asyncio")
-        from . import event_loop
+    try:
+        if any(part.co_flags & inspect.CO_COROUTINE for part in parts):
+            # First, since importing it is what loads the event loop.
+            __import__("asyncio")
+            from . import event_loop
 
-        return event_loop.run_program(parts, namespace, in_session)
-    for part in parts:
-        result = eval(part, namespace)
-    return result
+            return event_loop.run_program(parts, namespace, in_session)
+        for part in parts:
+            result = eval(part, namespace)
+        return result
+    finally:
+        namespace.pop(returning.RESULT, None)
 
 
 def _numbered(file_name: str) -> str:
@@ -132,6 +143,8 @@ def _compile(source: str, file_name: str) -> list[CodeType]:
     linecache.cache[file_name] = (len(source), None, lines, file_name)
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     tree: Any = compile(source, file_name, "exec", flags | ast.PyCF_ONLY_AST, dont_inherit=True)
+    if "return" in source and returning.has_return(tree):
+        return [compile(part, file_name, mode, flags, dont_inherit=True) for part, mode in returning.lower(tree, file_name)]
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     parts = [compile(tree, file_name, "exec", flags, dont_inherit=True)]
     if last:

@@ -13,9 +13,9 @@ TAGS = {"decimal": DECIMAL, "date": DATE, "time": TIME, "datetime": DATE_TIME}
 MAX_SIZE = 2**31 - 1
 
 
-def encode(value: Any, max_size: int = MAX_SIZE) -> bytes:
+def encode(value: Any, max_size: int = MAX_SIZE, is_argument: bool = False) -> bytes:
     max_size = min(max_size, MAX_SIZE)
-    return _host.encode(value, max_size, lambda part: _describe(part, max_size))
+    return _host.encode(value, max_size, lambda part: _describe(part, max_size, is_argument))
 
 
 def decode(encoded: bytes) -> Any:
@@ -27,7 +27,7 @@ def _start(tag: int, *fields: str | bytes) -> bytes:
     return bytes([tag]) + b"".join(struct.pack("<I", len(blob)) + blob for blob in blobs)
 
 
-def _describe(value: Any, max_size: int) -> tuple[bytes, Any]:
+def _describe(value: Any, max_size: int, is_argument: bool) -> tuple[bytes, Any]:
     """The start of an encoding and a dataclass's fields, or no start and another value to encode instead."""
     if isinstance(value, int):
         return _start(
@@ -45,7 +45,9 @@ def _describe(value: Any, max_size: int) -> tuple[bytes, Any]:
             return _start(DATACLASS, record[0]), record[1]
     if (plain := _frames.to_plain(value)) is not value:
         return b"", plain
-    match _crossing.describe(value):
+    match _crossing.describe(value, is_argument):
+        case ("plain", plain):
+            return b"", plain
         case ("timedelta", *numbers):
             return struct.pack("<BiII", TIME_DELTA, *numbers), None
         case ("dataclass", name, fields):

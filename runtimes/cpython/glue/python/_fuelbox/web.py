@@ -1,7 +1,6 @@
 """`urllib.request` and `requests`, over the host's HTTP commands."""
 
 import io
-import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -24,18 +23,8 @@ def _body(data: Any) -> bytes:
 
 def _send(method: str, url: str, headers: Iterable[tuple[Any, Any]], data: Any, timeout: Any) -> Any:
     kept = {_text(name): _text(value) for name, value in headers if _text(name).lower() not in FRAMING}
-    # A policy may allow `http_get` alone.
-    if method == "GET" and data is None:
-        call = _tools.start_get(url, kept)
-    else:
-        call = _tools.start_request(method, url, kept, None if data is None else _body(data))
-    if isinstance(timeout, int | float):
-        deadline = time.monotonic() + timeout
-        while not call.done:
-            if not _tools.receive(max(deadline - time.monotonic(), 0)) and not call.done:
-                call.forget()
-                raise TimeoutError("timed out")
-    return call.result()
+    body = None if data is None else _body(data)
+    return _tools.send(method, url, kept, body, timeout if isinstance(timeout, int | float) else None)
 
 
 class Recording:

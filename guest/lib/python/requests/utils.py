@@ -1,0 +1,1 @@
+from urllib.parse import quote, unquote, urlparse  # noqa: F401
