@@ -52,7 +52,10 @@ fn small_session(sandbox: &Sandbox) {
     let save = after_a_run(|session| drop(session.dump().unwrap()));
     let fork = after_a_run(|session| _ = run(&mut session.fork().unwrap(), "x = 1"));
     let load = median(|| time(|| run(&mut sandbox.load(&bytes).unwrap(), "x = 1")).0);
-    println!("  a small session: {} bytes; save {save:.2?}, load and run {load:.2?}, fork and run {fork:.2?}", bytes.len());
+    println!(
+        "  a small session: {} bytes; save {save:.2?}, load and run {load:.2?}, fork and run {fork:.2?}",
+        bytes.len()
+    );
 }
 
 fn large_heap(sandbox: &Sandbox) {

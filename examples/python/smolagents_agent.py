@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from smolagents import ChatMessage, CodeAgent, InferenceClientModel, MessageRole, Model, tool
+from smolagents import ChatMessage, InferenceClientModel, MessageRole, Model, tool
 
-from fuelbox.smolagents import SandboxExecutor
+from fuelbox.smolagents import SandboxAgent, SandboxExecutor
 
 TASK = "orders.csv has the columns sku and quantity. What are the orders worth in all, in euros?"
 
@@ -54,8 +54,7 @@ def main() -> None:
         Path(folder, "orders.csv").write_text("sku,quantity\ntea,2\ncake,3\n")
         Path(folder, ".env").write_text("TOKEN=hidden-by-default\n")
         executor = SandboxExecutor(read=folder, fuel=10**9)
-        # The list of imports only goes into the prompt: the sandbox needs none to be safe.
-        with CodeAgent([price], model, executor=executor, additional_authorized_imports=["csv", "json"]) as agent:
+        with SandboxAgent([price], model, executor=executor) as agent:
             print("answer:", agent.run(TASK))
 
 

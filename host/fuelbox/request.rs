@@ -20,6 +20,7 @@ pub(crate) type OutputSink = Box<dyn FnMut(Channel, &[u8]) + Send>;
 /// assert_eq!(Sandbox::new(Policy::default())?.run(request)?.stdout, b"hello world\n");
 /// # Ok::<(), fuelbox::Error>(())
 /// ```
+#[derive(Default)]
 #[must_use]
 pub struct Request {
     pub(crate) source: String,
@@ -40,27 +41,13 @@ pub struct Request {
 impl Request {
     /// A request to run `source` with no inputs.
     pub fn new(source: impl Into<String>) -> Self {
-        Self {
-            source: fuelbox_core::text::normalise_source(source.into()),
-            file_name: None,
-            inputs: Vec::new(),
-            arguments: Vec::new(),
-            stdin: Vec::new(),
-            on_output: None,
-            cancellation: None,
-            key: None,
-            approver: None,
-            context: None,
-            resumption: None,
-            tools: EmbedderTools::default(),
-            limits: None,
-        }
+        Self { source: fuelbox_core::text::normalise_source(source.into()), ..Self::default() }
     }
 
     /// What [`Sandbox::resume`](crate::Sandbox::resume) does, as a request to give to `run` or `run_async`. It takes an
     /// output sink, an approver, a context, a cancellation, tools and limits. All else is the suspended run's.
     pub fn resume(suspended: impl Into<Vec<u8>>, answer: impl Into<Answer>) -> Self {
-        Self { resumption: Some(Box::new((suspended.into(), answer.into()))), ..Self::new("") }
+        Self { resumption: Some(Box::new((suspended.into(), answer.into()))), ..Self::default() }
     }
 
     /// Sets a global variable.

@@ -12,85 +12,85 @@ use crate::tool_names::{DESCRIBE, EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON,
 
 /// It needs no interpreter, which may take longer to compile than a client waits for the list.
 pub fn tools(sandbox: &Sandbox, max_shown: usize, renewal: Renewal) -> Vec<Tool> {
-        let takes_handle = renewal == Renewal::OmitHandle;
-        let (policy, mounts) = (sandbox.policy(), sandbox.mounts());
-        let descriptions = Descriptions { sandbox, max_shown, takes_handle };
+    let takes_handle = renewal == Renewal::OmitHandle;
+    let (policy, mounts) = (sandbox.policy(), sandbox.mounts());
+    let descriptions = Descriptions { sandbox, max_shown, takes_handle };
 
-        let allows = |command| policy.permission(command) != Permission::Deny;
-        let writes = mounts.iter().any(|mount| mount.mode == MountMode::Write);
-        let reaches_out = !sandbox.prompt().function_names().is_empty();
-        let reading = || ToolAnnotations::new().read_only(true).open_world(false);
-        let changing = |destructive| ToolAnnotations::new().read_only(false).destructive(destructive);
-        let running = changing(reaches_out || (writes && (allows(WRITE_FILE) || allows("delete_file"))));
+    let allows = |command| policy.permission(command) != Permission::Deny;
+    let writes = mounts.iter().any(|mount| mount.mode == MountMode::Write);
+    let reaches_out = !sandbox.prompt().function_names().is_empty();
+    let reading = || ToolAnnotations::new().read_only(true).open_world(false);
+    let changing = |destructive| ToolAnnotations::new().read_only(false).destructive(destructive);
+    let running = changing(reaches_out || (writes && (allows(WRITE_FILE) || allows("delete_file"))));
 
-        let text = |description| json!({ "type": "string", "description": description });
-        let path = text("Absolute, or relative to the working directory");
-        let reset = match renewal {
-            Renewal::Reset => "Forget all variables and imports first, and start a new session budget. Files stay",
-            _ => "Forget all variables and imports first. Files stay",
-        };
-        let tools = [
-            ToolSpec {
-                name: RUN_PYTHON,
-                title: "Run Python",
-                description: descriptions.run_python(),
-                annotations: running.idempotent(false).open_world(reaches_out),
-                required: json!({ "code": text("The program") }),
-                optional: json!({ "reset": { "type": "boolean", "description": reset } }),
-                results: &["value", "value_error", "repr", "stdout", "stderr", "usage", "changes", "effects"],
-            },
-            ToolSpec {
-                name: EVALUATE,
-                title: "Evaluate an expression",
-                description: descriptions.evaluate(),
-                annotations: reading(),
-                required: json!({ "expression": text("One Python expression") }),
-                optional: json!({ "inputs": { "type": "object", "description": "Its variables, by name" } }),
-                results: &["value", "value_error", "repr", "usage"],
-            },
-            ToolSpec {
-                name: READ_FILE,
-                title: "Read a file",
-                description: descriptions.read_file(),
-                annotations: reading(),
-                required: json!({ "path": path }),
-                optional: json!({}),
-                results: &["value", "usage"],
-            },
-            ToolSpec {
-                name: WRITE_FILE,
-                title: "Write a file",
-                description: descriptions.write_file(),
-                annotations: changing(writes).idempotent(true).open_world(false),
-                required: json!({ "path": path, "text": text("The whole new content") }),
-                optional: json!({}),
-                results: &["value", "usage", "changes"],
-            },
-            ToolSpec {
-                name: PENDING_DIFF,
-                title: "Show the pending changes",
-                description: descriptions.pending_diff(),
-                annotations: reading(),
-                required: json!({}),
-                optional: json!({}),
-                results: &["diff", "change_set", "pending"],
-            },
-            ToolSpec {
-                name: DESCRIBE,
-                title: "Describe the sandbox",
-                description: descriptions.describe(),
-                annotations: reading(),
-                required: json!({}),
-                optional: json!({ "name": text("Only the functions whose names contain this") }),
-                results: &["value"],
-            },
-        ];
-        let is_offered = |spec: &ToolSpec| match spec.name {
-            READ_FILE | WRITE_FILE => allows(spec.name),
-            DESCRIBE => descriptions.is_long(),
-            _ => true,
-        };
-        tools.into_iter().filter(is_offered).map(|spec| spec.into_tool(takes_handle)).collect()
+    let text = |description| json!({ "type": "string", "description": description });
+    let path = text("Absolute, or relative to the working directory");
+    let reset = match renewal {
+        Renewal::Reset => "Forget all variables and imports first, and start a new session budget. Files stay",
+        _ => "Forget all variables and imports first. Files stay",
+    };
+    let tools = [
+        ToolSpec {
+            name: RUN_PYTHON,
+            title: "Run Python",
+            description: descriptions.run_python(),
+            annotations: running.idempotent(false).open_world(reaches_out),
+            required: json!({ "code": text("The program") }),
+            optional: json!({ "reset": { "type": "boolean", "description": reset } }),
+            results: &["value", "value_error", "repr", "stdout", "stderr", "usage", "changes", "effects"],
+        },
+        ToolSpec {
+            name: EVALUATE,
+            title: "Evaluate an expression",
+            description: descriptions.evaluate(),
+            annotations: reading(),
+            required: json!({ "expression": text("One Python expression") }),
+            optional: json!({ "inputs": { "type": "object", "description": "Its variables, by name" } }),
+            results: &["value", "value_error", "repr", "usage"],
+        },
+        ToolSpec {
+            name: READ_FILE,
+            title: "Read a file",
+            description: descriptions.read_file(),
+            annotations: reading(),
+            required: json!({ "path": path }),
+            optional: json!({}),
+            results: &["value", "usage"],
+        },
+        ToolSpec {
+            name: WRITE_FILE,
+            title: "Write a file",
+            description: descriptions.write_file(),
+            annotations: changing(writes).idempotent(true).open_world(false),
+            required: json!({ "path": path, "text": text("The whole new content") }),
+            optional: json!({}),
+            results: &["value", "usage", "changes"],
+        },
+        ToolSpec {
+            name: PENDING_DIFF,
+            title: "Show the pending changes",
+            description: descriptions.pending_diff(),
+            annotations: reading(),
+            required: json!({}),
+            optional: json!({}),
+            results: &["diff", "change_set", "pending"],
+        },
+        ToolSpec {
+            name: DESCRIBE,
+            title: "Describe the sandbox",
+            description: descriptions.describe(),
+            annotations: reading(),
+            required: json!({}),
+            optional: json!({ "name": text("Only the functions whose names contain this") }),
+            results: &["value"],
+        },
+    ];
+    let is_offered = |spec: &ToolSpec| match spec.name {
+        READ_FILE | WRITE_FILE => allows(spec.name),
+        DESCRIBE => descriptions.is_long(),
+        _ => true,
+    };
+    tools.into_iter().filter(is_offered).map(|spec| spec.into_tool(takes_handle)).collect()
 }
 
 struct ToolSpec {

@@ -90,7 +90,11 @@ impl Descriptions<'_> {
             "Creates or replaces a text file, whole or not at all. If someone has changed the file since this session \
              read it, that is a conflict and their edit stays.{handle}"
         );
-        paragraphs([what, self.prompt().folders(), self.prompt().approvals(|name| [WRITE_FILE, "protected_write"].contains(&name))])
+        paragraphs([
+            what,
+            self.prompt().folders(),
+            self.prompt().approvals(|name| [WRITE_FILE, "protected_write"].contains(&name)),
+        ])
     }
 
     pub fn pending_diff(&self) -> String {

@@ -30,7 +30,8 @@ pub struct Rejection {
 /// The messages of a batch, ready to be parsed. `None` for anything else, a batch that is empty or too long included.
 pub fn split_batch(bytes: &[u8]) -> Option<Vec<Vec<u8>>> {
     let parts = serde_json::from_slice::<Vec<&RawValue>>(bytes).ok()?;
-    let prepare = |part: &&RawValue| exact::with_inputs_quoted(part.get().as_bytes()).unwrap_or_else(|| part.get().into());
+    let prepare =
+        |part: &&RawValue| exact::with_inputs_quoted(part.get().as_bytes()).unwrap_or_else(|| part.get().into());
     (1..=MAX_BATCH_LENGTH).contains(&parts.len()).then(|| parts.iter().map(prepare).collect())
 }
 

@@ -53,12 +53,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(
-        sandbox: Sandbox,
-        sessions: Sessions,
-        max_shown: usize,
-        approval_timeout: Duration,
-    ) -> Self {
+    pub fn new(sandbox: Sandbox, sessions: Sessions, max_shown: usize, approval_timeout: Duration) -> Self {
         Self {
             sandbox,
             sessions,
@@ -112,7 +107,9 @@ impl Server {
             Ok(Task::Alone(evaluation)) => {
                 return self.evaluate(&subject, entry.as_deref(), evaluation, interruption).await.map(Into::into);
             }
-            Ok(Task::Describe(name)) => return Ok(task::describe(&self.sandbox, name.as_deref(), self.max_shown).into()),
+            Ok(Task::Describe(name)) => {
+                return Ok(task::describe(&self.sandbox, name.as_deref(), self.max_shown).into());
+            }
             Err(fault) => return Ok(Reply::misuse(fault).into()),
         };
         let entry = match (entry, handle) {

@@ -52,10 +52,9 @@ fn a_batch_must_have_one_result_for_each_row() {
 #[test]
 fn a_snapshot_beyond_the_memory_is_an_error() {
     for stage in Stage::all(&Builder::new().build([store(ANSWER, [0, 16]), store(ANSWER, [8, u32::MAX])]), |_| {}) {
-        // A worker is asked for the snapshot after a run, and an instance in this process before the next.
         let fails = |number| {
             let mut session = stage.sandbox.session();
-            session.run(case(number)).and_then(|_| session.run(case(0))).is_err()
+            session.run(case(number)).and_then(|_| session.dump()).is_err()
         };
         assert_eq!([0, 1].map(fails), [false, true]);
     }

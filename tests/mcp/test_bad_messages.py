@@ -1,9 +1,10 @@
 """A message that cannot be read gets an error, with its ID wherever that can be found."""
 
 import json
+import subprocess
 
 import pytest
-from support import CAN_ASK, WAIT_TIMEOUT, Wire, message, tool_call
+from support import CAN_ASK, WAIT_TIMEOUT, Wire, initialize, message, tool_call
 
 PARSE_ERROR, INVALID_REQUEST = -32700, -32600
 
@@ -101,3 +102,46 @@ def test_a_bad_answer_over_http_is_a_no(listen, folder):
         events = (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: {"))
         assert message(wire.request("POST", session, content=bad_answer(next(events))))["id"] is None
         assert next(events)["result"]["structuredContent"]["status"] == "blocked"
+
+
+WITH_BATCHES = "2025-03-26"
+BATCH = [
+    tool_call("evaluate", {"expression": "n + 1", "inputs": {"n": 1}}, id=1),
+    {"jsonrpc": "2.0", "method": "notifications/roots/list_changed"},
+    tool_call("run_python", {"code": "6 * 7"}, id=2),
+    {"jsonrpc": "2.0", "id": 3, "method": 7},
+]
+
+
+def answers(replies):
+    return {
+        it["id"]: it["result"]["structuredContent"]["value"] if "result" in it else it["error"]["code"]
+        for it in replies
+    }
+
+
+def test_a_batch_gets_one_array_in_the_version_that_has_them(command):
+    endless = tool_call("run_python", {"code": "while True: pass"}, id=4)
+    cancel = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 4}}
+    with subprocess.Popen(command(), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        lines = [
+            initialize(WITH_BATCHES),
+            [{"jsonrpc": "2.0", "method": "notifications/initialized"}],
+            [*BATCH, endless],
+            cancel,
+        ]
+        print(*map(json.dumps, lines), sep="\n", file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["result"]["protocolVersion"] == WITH_BATCHES
+        assert answers(json.loads(server.stdout.readline())) == {1: 2, 2: 42, 3: INVALID_REQUEST}
+        assert json.loads(server.communicate("[]\n")[0])["error"]["code"] == INVALID_REQUEST
+
+
+def test_a_batch_is_answered_over_http_too(listen):
+    wire = Wire(listen().url)
+    headers = {"Mcp-Session-Id": wire.post(initialize(WITH_BATCHES)).headers["Mcp-Session-Id"]}
+    assert wire.post([{"jsonrpc": "2.0", "method": "notifications/initialized"}], headers).status_code == 202
+    events = [
+        json.loads(line[6:]) for line in wire.post(BATCH, headers).text.splitlines() if line.startswith("data: {")
+    ]
+    assert answers(events) == {1: 2, 2: 42, 3: INVALID_REQUEST}
+    assert wire.post(BATCH, wire.open_session()).status_code == 400

@@ -263,3 +263,12 @@ def test_no_subject_displaces_or_crowds_out_another(guarded):
     assert all(wire.run("1")["status"] == "ok" for wire in [greedy] * 6 + [third, fourth])
     assert fifth.run("1")["error"]["kind"] == "busy"
     assert first.run("n", session=handle)["value"] == 1
+
+
+def test_the_keys_are_fetched_through_the_policys_proxy(listen, jwks, issuer, tmp_path):
+    jwks(KEY)
+    (tmp_path / "policy.toml").write_text(f"http.proxy = 'http://127.0.0.1:{issuer.server_port}'")
+    with ThreadingHTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as unused:
+        place = f"127.0.0.1:{unused.server_port}"
+        server = listen(*SETTINGS, "--jwks", f"http://{place}/jwks", "--policy", tmp_path / "policy.toml")
+    assert status(server, KEY.token()) == 200 and issuer.requests[0]["Host"] == place

@@ -18,14 +18,15 @@ frame = pd.DataFrame({
     "price": [1.5, 2.5, np.nan, 4.0],
 })
 totals = frame.groupby(["shop", "name"], observed=True)["price"].sum()
-grid, mean, stamp = np.arange(6, dtype="int16").reshape(2, 3), np.float32(1.5), pd.Timestamp("2024-01-01 00:00:00.000000001")
+grid, mean = np.arange(6, dtype="int16").reshape(2, 3), np.float32(1.5)
+stamp = pd.Timestamp("2024-01-01 00:00:00.000000001")
 generator, same = np.random.default_rng(5), frame
 np.random.seed(3)
 def discounted(rate): return frame["price"] * (1 - rate)
 """
 OBSERVE = """
-frame.to_csv(), repr(frame.dtypes), repr(totals), repr((grid, mean, stamp)), same is frame, discounted(0.5).sum().item(), (
-    generator.random(), np.random.rand()
+frame.to_csv(), repr(frame.dtypes), repr(totals), repr((grid, mean, stamp)), same is frame, (
+    discounted(0.5).sum().item(), generator.random(), np.random.rand()
 )
 """
 
@@ -52,7 +53,9 @@ def test_frames_arrays_and_generators_are_carried(box, move):
 
 def test_a_database_connection_is_exact_in_this_build_and_named_for_others(box):
     with box.session() as session:
-        session.run("import sqlite3\ndb = sqlite3.connect('/tmp/a.db')\ndb.execute('create table t as select 7'); db.commit()")
+        session.run(
+            "import sqlite3\ndb = sqlite3.connect('/tmp/a.db')\ndb.execute('create table t as select 7'); db.commit()"
+        )
         with pytest.warns(match=r"db \(a Connection\)"):
             saved = session.dump()
     assert value(box.load(saved), "db.execute('select * from t').fetchall()") == [(7,)]

@@ -46,3 +46,16 @@ fn each_run_has_its_own_standard_input() {
     assert_eq!(repr(session.run(Request::new("input()").stdin("one\nunread\n"))), "'one'");
     assert_eq!(repr(session.run(Request::new("input()").stdin("two\n"))), "'two'");
 }
+
+#[test]
+fn a_refused_write_names_the_folder_that_can_be_written() {
+    let (data, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let sandbox = sandbox_with(|policy| {
+        policy.files.mounts =
+            vec![Mount::new(data.path(), MountMode::Read), Mount::new(out.path(), MountMode::Write).at("/out")];
+    });
+    for path in ["a.txt", "/elsewhere/a.txt"] {
+        let outcome = sandbox.run(format!("open('{path}', 'w')")).unwrap();
+        assert!(failure(&outcome, Status::Blocked, "PermissionError").contains("code can write in /out)"));
+    }
+}

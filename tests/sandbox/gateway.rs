@@ -170,7 +170,7 @@ fn positions_follow_the_order_in_which_the_server_lists_properties() {
     let schema = r#"{"properties": {"source": {}, "mode": {}, "destination": {}}, "required": ["destination"]}"#;
     let sandbox = gateway("echo", &[("SCHEMA", schema)]);
     assert_eq!(repr(sandbox.run("test_echo(1, 2, 3) == dict(source=1, mode=2, destination=3)")), "True");
-    assert!(sandbox.tool_stubs().starts_with("def test_echo(source: Any, mode: Any, destination: Any)"));
+    assert!(sandbox.tool_stubs().contains("def test_echo(source: Any, mode: Any, destination: Any)"));
 }
 
 #[test]
@@ -253,7 +253,7 @@ fn what_a_server_sends_is_bounded() {
 #[test]
 fn descriptions_and_schemas_are_not_trusted() {
     let stubs = gateway("echo", &[("PADDING", "word ")]).tool_stubs();
-    assert!(stubs.starts_with("def test_echo(text: str, times: int = 1) -> Any:\n    \"\"\"Echoes. word"), "{stubs}");
+    assert!(stubs.contains("def test_echo(text: str, times: int = 1) -> Any:\n    \"\"\"Echoes. word"), "{stubs}");
     assert!(stubs.len() < 5000 && stubs.contains("cut from"));
 
     let folder = tempfile::tempdir().unwrap();
@@ -286,4 +286,34 @@ found.pop('PATH') == path, found";
     assert!(sandbox.tool_stubs().contains("Echoes. [masked]"));
     let log = log.lock().unwrap();
     assert!(log.contains("test_process") && !log.contains(SECRET.1));
+}
+
+#[test]
+fn what_servers_accept_is_not_refused() {
+    let schema = r#"{"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"price": {"multipleOf": 0.01},
+        "link": {"type": "string", "format": "uri"}, "day": {"type": "string", "format": "date"}}}"#;
+    let code =
+        "import datetime\nsorted(map(str, test_echo(19.99, 'https://example.com/é', datetime.date.min).values()))";
+    let sandbox = gateway("echo", &[("SCHEMA", &schema.replace('\n', ""))]);
+    assert_eq!(repr(sandbox.run(code)), "['0001-01-01', '19.99', 'https://example.com/é']");
+    assert_eq!(repr(gateway("echo", &[("SCHEMA", r#"{"type": "object"}"#)]).run("test_echo(any=1)")), "{'any': 1}");
+}
+
+#[test]
+fn an_empty_cursor_is_followed_once() {
+    assert!(gateway("echo count", &[("CURSOR", "empty")]).tool_stubs().contains("def test_count("));
+    assert!(refusal(policy("echo count", &[("CURSOR", "empty at the end")])).contains("it has no tool 'count'"));
+}
+
+#[test]
+fn an_image_beside_structured_content_is_kept() {
+    let content =
+        "'content': [{'type': 'text', 'text': ''}, {'type': 'image', 'mimeType': 'image/png', 'data': 'aGk='}]";
+    let reply = |structured| format!("test_reply(result={{'structuredContent': {structured}, {content}}})");
+    let sandbox = gateway("reply", &[]);
+    assert_eq!(
+        repr(sandbox.run(format!("r = {}\nr['n'], r['attachments'][0]['data']", reply("{'n': 1}")))),
+        "(1, b'hi')"
+    );
+    assert_eq!(repr(sandbox.run(format!("r = {}\nr[0], r[1]['data']", reply("[1]")))), "([1], b'hi')");
 }

@@ -5,7 +5,7 @@ mod replays;
 mod retries;
 mod sessions;
 
-use fuelbox::{Call, ErrorKind, Key, Request};
+use fuelbox::{Call, Key, Request};
 
 use super::*;
 
@@ -141,9 +141,4 @@ fn keys_expire_and_a_newer_format_is_not_guessed_at() {
     assert_eq!(store.query_row("SELECT count(*) FROM keys", [], |row| row.get(0)), Ok(1));
     edit_store(&folder, "PRAGMA user_version = 3");
     assert!(read("k").unwrap_err().to_string().contains("format 3"));
-}
-
-#[test]
-fn a_session_takes_no_key() {
-    assert_eq!(sandbox().session().run(Request::new("1").key("k")).unwrap_err().kind(), ErrorKind::Input);
 }

@@ -142,14 +142,15 @@ fn no_modules_of_a_crate_form_a_cycle() {
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
-/// Lines of source, comments included, up to a file's tests.
+/// Lines of source, comments included, without a file's tests and the examples in its comments, which are tests too.
 fn lines(path: &Path) -> usize {
     if path.is_dir() {
         return fs::read_dir(path).unwrap().map(|entry| lines(&entry.unwrap().path())).sum();
     }
     let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let is_source = path.extension().is_some_and(|found| found == "rs") && !path.ends_with("tests.rs");
-    if is_source { text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().count() } else { 0 }
+    let without_examples = text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("/// ```").step_by(2);
+    if is_source { without_examples.map(|part| part.matches('\n').count()).sum() } else { 0 }
 }
 
 #[test]

@@ -28,10 +28,12 @@ fn positions_follow_the_properties_whichever_are_required() {
     );
 
     let stubs = sandbox.tool_stubs();
-    let expected = r#"def echo(source: Any, target: Any, others: Any, mode: Any = ..., **others_: Any) -> Any:
+    let expected = r#"from typing import Any
+
+def echo(source: Any, target: Any, others: Any, mode: Any = ..., **others_: Any) -> Any:
     """source: May be left out if the arguments after it are named, and is then ".".""""#;
     assert_eq!(stubs.trim_end(), expected);
-    assert_eq!(repr(sandbox.run(format!("from __future__ import annotations\n{stubs}echo.__name__"))), "'echo'");
+    assert_eq!(repr(sandbox.run(format!("{stubs}echo.__name__"))), "'echo'");
 }
 
 #[test]

@@ -140,3 +140,42 @@ fn replacing_a_key_that_is_yet_to_be_visited_raises() {
     let code = "d = dict.fromkeys('abc')\nfor k in d:\n    if k == 'a':\n        d['z'] = d.pop('c')";
     failure(&sandbox().run(code).unwrap(), Status::Error, "RuntimeError");
 }
+
+#[test]
+fn return_ends_a_program_with_its_value() {
+    let cases = [
+        ("return 1\n2", "1"),
+        ("if False: return 1\n2", "2"),
+        ("if False: return 1\nx = 2", "None"),
+        ("for a in range(9):\n    while True:\n        if a == 2: return a\n        break\nelse: return 0", "2"),
+        ("log = []\ntry:\n    return log\nexcept: log.append('caught')\nfinally: log.append('finally')", "['finally']"),
+        ("import asyncio\nasync def f(): return 1\nif await f():\n    return await f() + 1\n3", "2"),
+        (
+            "'Text.'\nfrom __future__ import annotations\nx: Missing = 1\nmatch x:\n    case 1: return __doc__",
+            "'Text.'",
+        ),
+    ];
+    for (source, expected) in cases {
+        assert_eq!(repr(sandbox().run(source)), expected, "{source}");
+    }
+    for source in ["class A: return 1", "exec('return 1')", "break\nreturn 1"] {
+        failure(&sandbox().run(source).unwrap(), Status::Error, "SyntaxError");
+    }
+    let mut session = sandbox().session();
+    repr(session.run("def f(): return 5\nreturn"));
+    assert_eq!(session.dump().unwrap().unportable, [""; 0]);
+    assert_eq!(repr(session.run("f(), [name for name in globals() if name[0] != '_']")), "(5, ['f'])");
+}
+
+#[test]
+fn the_prompt_lists_exactly_the_modules_that_exist() {
+    let sandbox = Sandbox::new(Policy::default()).unwrap();
+    let actual = sandbox.run("import sys\n' '.join(sorted(sys.stdlib_module_names - {'__future__'}))").unwrap().value;
+    let modules = sandbox.prompt().modules();
+    let (partial, all) = modules.split_once("The only modules are: ").unwrap();
+    assert_eq!(actual, Some(all.into()));
+    let table =
+        include_str!("../../docs/python.md").split("| Has only |").nth(1).unwrap().split("\n\n").next().unwrap();
+    let names = Vec::from_iter(table.lines().filter_map(|row| row.split('`').nth(1)));
+    assert!(names.len() > 5 && names.iter().all(|name| partial.contains(&format!(" {name}"))), "{names:?}");
+}

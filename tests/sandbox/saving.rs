@@ -103,8 +103,9 @@ fn a_loaded_session_has_the_loaders_tools_and_policy() {
     };
     let (_folder, mounted) = workspace();
     let first = with(&[("old", "{}"), ("kept", r#"{"properties": {"a": {}}}"#)], mounted);
-    let dump =
-        session_after(&first, "import os\nalias, path = old, os.path.abspath('report.txt')\nopen(path).close()").dump().unwrap();
+    let dump = session_after(&first, "import os\nalias, path = old, os.path.abspath('report.txt')\nopen(path).close()")
+        .dump()
+        .unwrap();
     let second = with(&[("new", "{}"), ("kept", r#"{"properties": {"b": {}}}"#)], switched(Policy::default()));
     let mut loaded = second.load(&dump).unwrap();
     assert_eq!(repr(loaded.run("new(), kept(1)")), "({}, {'b': 1})");

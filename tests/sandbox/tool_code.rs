@@ -179,7 +179,7 @@ fn a_call_does_not_outlive_its_run() {
 #[test]
 fn a_missing_client_points_to_the_builtins() {
     let sandbox = sandbox();
-    for (module, is_hinted) in [("requests", true), ("httpx", true), ("socket", true), ("numpy", false)] {
+    for (module, is_hinted) in [("urllib3", true), ("httpx", true), ("socket", true), ("numpy", false)] {
         let traceback = sandbox.run(format!("import {module}")).unwrap().error.unwrap().traceback.unwrap();
         assert_eq!(traceback.contains("http_get(url"), is_hinted, "{traceback}");
     }

@@ -65,9 +65,9 @@ fn arguments_that_do_not_fit_never_reach_the_tool() {
     for (code, message) in [
         ("pay('ann')", "pay() missing required argument 'amount'"),
         ("pay('ann', 1, amont=2)", "pay() got an unexpected keyword argument 'amont'. Did you mean 'amount'?"),
-        ("pay('ann', '5')", "pay() argument 'amount': want integer, but got string"),
+        ("pay('ann', 'five')", "pay() argument 'amount' must be int, not str"),
         ("pay('ann', 0)", "pay() argument 'amount': must be >=1, but got 0"),
-        ("pay(b'ann', 5)", "pay() argument 'to': want string, but got object"),
+        ("pay(['ann'], 5)", "pay() argument 'to' must be str, not list"),
         ("pay(object(), 5)", "pay() cannot take a 'object' object; pass plain data"),
         ("a = []\nfor _ in range(40): a = [a]\npay(a, 5)", "pay() takes no value nested more than 32 deep"),
     ] {
@@ -312,14 +312,21 @@ fn stubs_are_python_whatever_the_schema_says() {
     "$defs": {"filter": {"type": "object", "properties": {"tag": {"type": "string"}}, "required": ["tag"]}}}"##;
     let search = Tool::new_async("search", schema, |_| async { Ok(Value::None) }).unwrap();
     let stubs = with_tools("", [search.description("Finds \\ things.\"\"\"\nimport os")]).tool_stubs();
-    let expected = r#"async def search(limit: int | None, query: str, order: Literal["new", "top"] = ..., filter: TypedDict[{"tag": str}] = ..., *, exact: bool = ..., **others: Any) -> Any:
+    let expected = r#"from typing import Any, Literal, TypedDict
+
+# These classes only describe values; code cannot use their names.
+# A TypedDict is a plain dict.
+
+class SearchFilter(TypedDict):
+    tag: str
+
+async def search(limit: int | None, query: str, order: Literal["new", "top"] = ..., filter: SearchFilter = ..., from_: list[float] = ..., exact: bool = ...) -> Any:
     """Finds \\ things.\"\"\"
     import os
 
     limit: At most this many. May be left out if the arguments after it are named, and is then 10.
-    **{"from": list[float]}
     """
 "#;
     assert_eq!(stubs, expected);
-    assert_eq!(repr(sandbox().run(format!("from __future__ import annotations\n{stubs}search.__name__"))), "'search'");
+    assert_eq!(repr(sandbox().run(format!("{stubs}search.__name__"))), "'search'");
 }

@@ -190,7 +190,8 @@ pub fn next_event(py: Python<'_>) -> Event {
 pub fn audit_sink(Token(token): Token) -> impl AuditSink {
     move |record: &AuditRecord| {
         let (sender, receiver) = oneshot::channel();
-        let event = Event { kind: "audit", token, number: CURRENT_RUN.get(), text: record.json().into(), ..Event::default() };
+        let event =
+            Event { kind: "audit", token, number: CURRENT_RUN.get(), text: record.json().into(), ..Event::default() };
         event.asked_by(Asker::Audit(sender)).post();
         // Within a Tokio task whose budget is spent, the answer would otherwise never be looked at.
         let answer = pollster::block_on(tokio::task::unconstrained(receiver));

@@ -84,8 +84,10 @@ impl Run<'_> {
     pub fn into_request(mut self, max_bytes: u64) -> PyResult<(Request, JobSetup)> {
         if let Some((suspended, result, error)) = &self.resumption {
             let result = Answer::Value(value::from_result(result, max_bytes, "the answer")?);
-            let (request, setup) =
-                (self.narrow(Request::resume(suspended.as_bytes(), error.clone().map_or(result, Answer::Error)))?, self.setup());
+            let (request, setup) = (
+                self.narrow(Request::resume(suspended.as_bytes(), error.clone().map_or(result, Answer::Error)))?,
+                self.setup(),
+            );
             return Ok((setup.builder.attach(request), setup));
         }
         let (inputs, key, setup) = (self.named_values("input", max_bytes)?, self.key(), self.setup());
@@ -111,11 +113,14 @@ impl Run<'_> {
     /// Gives the request the run's own tools and limits.
     fn narrow(&self, request: Request) -> PyResult<Request> {
         let tools = tool::cloned(self.added_tools.as_deref().unwrap_or_default());
-        self.limits.iter().flatten().try_fold(tools.into_iter().fold(request, Request::tool), |request, (key, amount)| {
-            let mut result = Ok(());
-            let request = request.limits(|limits| result = limits.set(key, amount));
-            result.map(|()| request).map_err(|error| InputError::new_err(format!("{key}: {error}")))
-        })
+        self.limits.iter().flatten().try_fold(
+            tools.into_iter().fold(request, Request::tool),
+            |request, (key, amount)| {
+                let mut result = Ok(());
+                let request = request.limits(|limits| result = limits.set(key, amount));
+                result.map(|()| request).map_err(|error| InputError::new_err(format!("{key}: {error}")))
+            },
+        )
     }
 
     fn key(&self) -> Option<Key> {

@@ -7,14 +7,18 @@ import gc
 import threading
 import time
 import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, NewType, TypedDict
+from typing import Annotated, Any, Literal, NamedTuple, NewType, TypedDict
+from uuid import UUID
 
 import pytest
-from conftest import WAIT_TIMEOUT
+from conftest import WAIT_TIMEOUT, Script
 
 import fuelbox
 from fuelbox import Sandbox, Tool, ToolCall, ToolError
@@ -34,6 +38,11 @@ class Address(TypedDict):
     city: str
 
 
+class Point(NamedTuple):
+    x: int
+    y: int = 0
+
+
 @dataclass
 class Tree:
     children: "list[Tree]"
@@ -50,25 +59,36 @@ def taking(annotation: object, received: list[object]) -> Sandbox:
 @pytest.mark.parametrize(
     ("annotation", "given", "received", "wrong"),
     [
-        (int, 2.0, 2, True),
-        (float, 2, 2.0, "2"),
+        (int, 2.0, 2, 2.5),
+        (float, "2", 2.0, "two"),
+        (float, float("nan"), float("nan"), None),
         (float | int, 2, 2, None),
         (str | None, None, None, 1),
-        (bytes, b"a", b"a", "a"),
-        (Decimal, Decimal("1.10"), Decimal("1.10"), 1.1),
+        (bytes, "a", b"a", 1),
+        (Decimal, Decimal("1.10"), Decimal("1.10"), "much"),
+        (Decimal, 7, Decimal(7), None),
+        (date, "2024-01-02", date(2024, 1, 2), "today"),
         (date, date(2024, 1, 2), date(2024, 1, 2), {"$python": "date", "value": "2024-01-02"}),
         (list[int], (1, 2), [1, 2], [1.5]),
         (set[str], ["a"], {"a"}, "a"),
         (tuple[int, str], [1, "a"], (1, "a"), [1]),
         (tuple[int, ...], [1], (1,), ["a"]),
         (dict[str, float], {"a": 1}, {"a": 1.0}, {"a": "b"}),
-        (dict[int, str], {1: "a"}, {1: "a"}, {"1": "a"}),
+        (dict[int, str], {"1": "a"}, {1: "a"}, {"one": "a"}),
         (Literal["a", 1], 1, 1, True),
         (Size, "s", Size.SMALL, "m"),
         (list[Line], [{"sku": "a", "size": "s"}, Line("b")], [Line("a"), Line("b")], [{"sku": "a", "extra": 1}]),
         (Address, {"city": "Lyon"}, {"city": "Lyon"}, {}),
         (Annotated[int, {"minimum": 1}], 1, 1, 0),
+        (Annotated[float, {"maximum": 1}], 1, 1.0, float("nan")),
         (NewType("Sku", str), "a", "a", 1),
+        (UUID, UUID(int=1), UUID(int=1), "one"),
+        (Path, "a/b", Path("a/b"), 1),
+        (Fraction, Fraction(1, 3), Fraction(1, 3), "third"),
+        (deque[int], range(2), deque([0, 1]), 1),
+        (Point, ["1"], Point(1), [1, 2, 3]),
+        (Point, {"x": 1, "y": 2}, Point(1, 2), {"y": 2}),
+        (Tree, {"children": [{"children": []}]}, Tree([Tree([])]), {"children": [1]}),
     ],
     ids=str,
 )
@@ -78,12 +98,12 @@ def test_a_tool_gets_what_its_annotation_says(
     calls: list[object] = []
     box = taking(annotation, calls)
     box.run("take(x)", inputs={"x": given})
-    with pytest.raises(fuelbox.CodeError, match="argument 'x"):
+    with pytest.raises(fuelbox.CodeError, match="TypeError: take.. argument 'x"):
         box.run("take(x)", inputs={"x": wrong})
     assert repr(calls) == repr([received])
 
 
-@pytest.mark.parametrize("annotation", [Path, Tree, "Missing", Annotated[int, object()], list[type]], ids=str)
+@pytest.mark.parametrize("annotation", [threading.Thread, "Missing", Annotated[int, object()], list[type]], ids=str)
 def test_an_annotation_that_would_go_unchecked_is_refused(annotation: object) -> None:
     with pytest.raises(fuelbox.InputError, match="tool 'take'.*schema="):
         taking(annotation, [])
@@ -95,6 +115,7 @@ def test_stubs_come_from_the_signature() -> None:
         return []
 
     assert Sandbox(tools=[search]).tool_stubs() == (
+        "from decimal import Decimal\n\n"
         'async def search(query: str, limit: int = 5) -> list[Decimal]:\n    """Finds prices.\n\n'
         '    query: What to look for.\n    """\n'
     )
@@ -270,3 +291,85 @@ def test_abandoned_calls_do_not_hold_up_another_sandbox() -> None:
         assert Sandbox(tools=[Tool(lambda: 1, name="one")]).run("one()").value == 1
     finally:
         released.set()
+
+
+def giving(annotation: object, result: object) -> Sandbox:
+    def give():  # noqa: ANN202
+        return result
+
+    give.__annotations__["return"] = annotation
+    return Sandbox(tools=[give])
+
+
+@pytest.mark.parametrize(
+    ("annotation", "result", "stub", "code", "expected"),
+    [
+        (
+            Line,
+            Line("a"),
+            '@dataclass\nclass Line:\n    sku: str\n    size: Literal["s"]\n',
+            "r.sku, r['size']",
+            ("a", "s"),
+        ),
+        (Point, Point(1, 2), "class Point(NamedTuple):", "r.x, r['y'], r[0], [*r]", (1, 2, 1, [1, 2])),
+        (Address, {"city": "Lyon"}, "class Address(TypedDict):", "r['city']", "Lyon"),
+        (Tree, Tree([Tree([])]), 'children: "list[Tree]"', "r.children[0]['children']", []),
+        (UUID, UUID(int=1), "-> str", "r[-2:]", "01"),
+        (list[Path], [Path("a")], "-> list[str]", "r", ["a"]),
+        (dict[int, Size], {1: Size.SMALL}, '-> dict[int, Literal["s"]]', "r", {1: "s"}),
+        (tuple[int, ...], (1,), "-> tuple[int, ...]", "r", (1,)),
+        (Iterator[int], iter([1]), "-> list[int]", "r", [1]),
+        (Fraction, Fraction(1, 3), "-> Fraction", "r * 3 == 1", True),
+    ],
+    ids=str,
+)
+def test_a_result_is_what_its_stub_says(
+    annotation: object, result: object, stub: str, code: str, expected: object
+) -> None:
+    box = giving(annotation, result)
+    assert stub in box.tool_stubs()
+    box.run(box.tool_stubs())
+    assert box.run(f"r = give()\n{code}").value == expected
+
+
+@pytest.mark.parametrize("annotation", [threading.Thread, list[Callable[[], None]], dict[str, type]], ids=str)
+def test_a_result_that_cannot_cross_is_refused_before_the_tool_runs(annotation: object) -> None:
+    with pytest.raises(fuelbox.InputError, match="tool 'give': its result: .* cannot cross"):
+        giving(annotation, None)
+
+
+def test_none_is_taken_where_it_is_the_default() -> None:
+    def find(name: str = None, since: date = None) -> list[Any]:
+        return [name, since]
+
+    box = Sandbox(tools=[find])
+    assert "find(name: str | None = None, since: date | None = None)" in box.tool_stubs()
+    assert box.run("find(None, None)").value == [None, None]
+
+
+def test_tools_and_limits_can_be_given_to_one_run(box: Sandbox) -> None:
+    def read_file(path: str) -> str:
+        return path.upper()
+
+    with box.session() as session:
+        assert session.run("return read_file('a')", tools=[read_file]).value == "A"
+        assert session.run("read_file", check=False).error.kind == "NameError"
+    assert "def read_file(path: str) -> str" in box.prompt([read_file])
+    assert box.run("while True: pass", fuel=1e7, timeout=timedelta(minutes=9), check=False).usage.fuel == 10**7
+    assert box.eval("'x' * 10**7", memory="8MiB", check=False).error.kind == "memory"
+    assert box.run("read_file('a')", tools=[Tool(read_file, ask=True)], check=False).status == "blocked"
+    with pytest.raises(fuelbox.InputError, match="fuel"):
+        box.run("1", fuel="plenty")
+    with pytest.raises(TypeError, match="'feul'"):
+        box.run("1", feul=1)
+
+
+def test_pydantic_is_not_needed(script: Script) -> None:
+    code = """
+        import sys
+        sys.modules["pydantic"] = None
+        import fuelbox
+        def twice(n: int) -> int: return n * 2
+        print(fuelbox.Sandbox(tools=[twice]).run("twice('2')").value)
+    """
+    assert script(code) == "4\n"

@@ -1,5 +1,6 @@
 //! HTTP where it depends on the environment: credentials and proxies. The servers are our own, on loopback.
 
+use std::io::Read;
 use std::sync::{Arc, Mutex};
 
 use axum::extract::Request;
@@ -23,7 +24,12 @@ fn answer(request: &Request, sent: &str) -> Response {
     let encoded = String::from_iter(url::form_urlencoded::byte_serialize(sent.as_bytes()));
     match (request.uri().path(), request.uri().query()) {
         (_, Some(location)) => (StatusCode::FOUND, [("location", location.replace("TOKEN", &encoded))]).into_response(),
-        ("/api/packed", _) => ([("content-encoding", "gzip")], "packed").into_response(),
+        ("/api/packed", _) => ([("content-encoding", "br")], "packed").into_response(),
+        ("/api/gzip", _) => {
+            let mut body = Vec::new();
+            flate2::read::GzEncoder::new(sent.as_bytes(), Default::default()).read_to_end(&mut body).unwrap();
+            ([("content-encoding", "gzip")], body).into_response()
+        }
         ("/api/bytes", _) => [b"\xff", sent.as_bytes()].concat().into_response(),
         // Longer than the log's excerpt, which must be masked before it is cut.
         ("/api/long", _) => sent.repeat(500).into_response(),
@@ -118,6 +124,7 @@ fn a_repeated_credential_is_masked_in_the_result_and_the_log() {
     assert_eq!(world.api("/api/long").json()["body"], "Bearer [masked]".repeat(500));
     assert_eq!(world.api("/api/a?/api/TOKEN").json()["url"], format!("{}/api/Bearer+[masked]", world.api.url));
     assert!(world.folder.read("audit.jsonl").contains("Bearer [masked]"));
+    assert_eq!(world.api("/api/gzip").json()["body"], "Bearer [masked]");
     let packed = world.api("/api/packed");
     assert!(packed.status == 1 && packed.stderr.contains("credentials cannot be masked"), "{packed:?}");
 }

@@ -95,3 +95,21 @@ fn no_mount_reaches_the_state_folder() {
     folder.fuelbox(&["call", "read_file", &path, "--read", ".", "--state", "state"]).complains(3, "belongs to fuelbox");
     assert_eq!(folder.fuelbox(&["call", "read_file", &path, "--read", "."]).status, 0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_process_without_a_shell_and_the_users_terminal_agree_on_folders() {
+    let (home, elsewhere) = (Folder::new(), tempfile::tempdir().unwrap());
+    fs::create_dir(home.path("project")).unwrap();
+    let run = |arguments: &[&str], state: Option<&std::path::Path>| {
+        let mut command = home.command(arguments);
+        command.env("HOME", home.path("")).env_remove("XDG_STATE_HOME").envs(state.map(|it| ("XDG_STATE_HOME", it)));
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    run(&["call", "write_file", r#"{"path": "a.txt", "text": "one"}"#, "--review", "~/project"], None);
+    assert!(run(&["changes", "diff"], Some(elsewhere.path())).contains("+one"));
+    run(&["changes", "apply"], Some(elsewhere.path()));
+    assert_eq!(home.read("project/a.txt"), "one");
+}

@@ -54,7 +54,8 @@ def _tuple_item(record: Any, key: Any) -> Any:
 
 def _make_class(name: str, fields: list[str]) -> Any:
     if name.startswith(NAMED_TUPLE):
-        cls: Any = namedtuple(name.removeprefix(NAMED_TUPLE), fields, rename=True)  # type: ignore[misc]
+        make: Any = namedtuple
+        cls = make(name.removeprefix(NAMED_TUPLE), fields, rename=True)
         cls.__getitem__ = _tuple_item
         return cls
     methods = {
@@ -88,7 +89,7 @@ def _describe_argument(value: Any) -> tuple[Any, ...]:
     if isinstance(value, Enum):
         return "plain", value.value
     if isinstance(value, (range, deque, MappingView)) or _is_instance(value, "array", "array"):
-        return "plain", list(value)  # type: ignore[arg-type]
+        return "plain", list(value)
     if isinstance(value, Mapping):
         return "plain", dict(value)
     if isinstance(value, PurePath) or _is_instance(value, "uuid", "UUID"):

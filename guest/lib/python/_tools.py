@@ -140,7 +140,7 @@ def _label(function: Any, name: str, description: str) -> None:
 
 
 def function_for(name: str, awaited: bool) -> Callable[..., Any]:
-    """Code may keep it beyond the run. It calls whichever tool has the name then, and the host refuses it if none has."""
+    """Code may keep it beyond the run. It calls the tool that has the name then, and is refused if none has."""
     if (name, awaited) in functions:
         return functions[name, awaited]
 
@@ -191,7 +191,13 @@ def start_get(url: str, headers: Any = None, *, follow_redirects: bool | None = 
 
 
 def start_request(
-    method: str, url: str, headers: Any = None, body: Any = None, json: Any = None, *, follow_redirects: bool | None = None
+    method: str,
+    url: str,
+    headers: Any = None,
+    body: Any = None,
+    json: Any = None,
+    *,
+    follow_redirects: bool | None = None,
 ) -> Call:
     return _start_http(
         "http_request", method=method, url=url, headers=headers, body=body, json=json, follow_redirects=follow_redirects
@@ -211,7 +217,13 @@ def http_get(url: str, headers: Any = None, *, follow_redirects: bool | None = N
 
 
 def http_request(
-    method: str, url: str, headers: Any = None, body: Any = None, json: Any = None, *, follow_redirects: bool | None = None
+    method: str,
+    url: str,
+    headers: Any = None,
+    body: Any = None,
+    json: Any = None,
+    *,
+    follow_redirects: bool | None = None,
 ) -> Any:
     return start_request(method, url, headers, body, json, follow_redirects=follow_redirects).result()
 

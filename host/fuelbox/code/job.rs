@@ -9,14 +9,28 @@ use crate::run::{RunOptions, Script, Task, guest_limits};
 use crate::services::Services;
 use crate::{Cancellation, Error, Limit, Request};
 
-pub(super) fn expression(services: &Services, request: Request, options: &RunOptions, profiled: bool) -> Result<(Task, Expression), Error> {
+pub(super) fn expression(
+    services: &Services,
+    request: Request,
+    options: &RunOptions,
+    profiled: bool,
+) -> Result<(Task, Expression), Error> {
     if request.resumption.is_some() {
         return Err(Error::input("a suspended run is resumed by `resume` or `run`"));
     }
     let (policy, inputs) = (&services.policy, codec::encode_inputs(&request.inputs)?);
     let task = Task::Expression(services.audit.is_on().then(|| Task::digest(&request.source)));
     let functions = policy.functions.clone();
-    Ok((task, Expression { source: request.source, inputs, functions, profiled, limits: guest_limits(options.limits(services)) }))
+    Ok((
+        task,
+        Expression {
+            source: request.source,
+            inputs,
+            functions,
+            profiled,
+            limits: guest_limits(options.limits(services)),
+        },
+    ))
 }
 
 pub(super) fn script(request: Request) -> Result<Script, Error> {

@@ -26,7 +26,8 @@ pub(crate) async fn evaluate_rows(
         return Err(Error::input("keys are for runs and commands, not for an expression over rows"));
     }
     codec::rows::check_columns(&columns)?;
-    let mut options = RunOptions { cancellation: request.cancellation.take(), ..RunOptions::new(Task::Expression(None)) };
+    let mut options =
+        RunOptions { cancellation: request.cancellation.take(), ..RunOptions::new(Task::Expression(None)) };
     options.tighten(services, request.limits.take());
     let (task, expression) = job::expression(services, request, &options, false)?;
     let source = job::load(services, &task, false, options.cancellation.clone()).await?;

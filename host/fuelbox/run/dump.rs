@@ -5,9 +5,9 @@ use fuelbox_engine::PageChanges;
 use super::portable::{self, Portable};
 use super::state::SessionState;
 use super::upkeep;
+use crate::Error;
 use crate::saved::{SavedInterpreter, SavedSession};
 use crate::services::Services;
-use crate::Error;
 
 pub(crate) struct Saved {
     pub header: SavedSession,

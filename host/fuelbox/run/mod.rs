@@ -2,8 +2,10 @@
 
 mod active;
 mod advance;
+mod asking;
 mod calls;
 mod capabilities;
+mod commit;
 mod console;
 mod context;
 mod driver;

@@ -31,7 +31,8 @@ pub(crate) struct RunOptions {
 
 impl RunOptions {
     pub fn new(task: Task) -> Self {
-        let (key, cancellation, approver, toolbox, limits, tool_context, console, saved_work, resumption) = Default::default();
+        let (key, cancellation, approver, toolbox, limits, tool_context, console, saved_work, resumption) =
+            Default::default();
         Self { task, key, cancellation, approver, toolbox, limits, tool_context, console, saved_work, resumption }
     }
 

@@ -24,8 +24,9 @@ impl RemoteTool {
     pub fn new(handle: &Arc<ServerHandle>, listed: &Value, secrets: &Secrets) -> Result<Self, Error> {
         let (config, name) = (handle.config(), listing::name_of(listed).to_owned());
         let simplified = |member| schema::simplify(listed.get(member).unwrap_or(&Value::None), secrets);
-        let parameters =
-            simplified("inputSchema").map(opened).and_then(|parameters| parameters.to_plain_json().map_err(Error::policy));
+        let parameters = simplified("inputSchema")
+            .map(opened)
+            .and_then(|parameters| parameters.to_plain_json().map_err(Error::policy));
         let parameters =
             parameters.map_err(|cause| Error::policy(format!("the schema of its tool '{name}' {cause}")))?;
         // Only stubs use it, so a tool is none the worse without.

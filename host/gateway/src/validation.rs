@@ -32,7 +32,9 @@ fn check_tools(server: &Server, name: &str) -> Result<(), Error> {
         if let Err(error) = Signature::check_name(&function) {
             return Err(Error::policy(format!("{error}; give the server another name")));
         } else if COMMANDS.contains(&function.as_str()) {
-            return Err(Error::policy(format!("'{function}' is a command of fuelbox itself; give the server another name")));
+            return Err(Error::policy(format!(
+                "'{function}' is a command of fuelbox itself; give the server another name"
+            )));
         }
     }
     match server.read_only.iter().find(|tool| !server.tools.contains(tool)) {

@@ -43,7 +43,10 @@ impl Connector {
     /// For requests to the server of `url`. It never redirects, retries or decompresses, whichever features of reqwest
     /// the rest of the program turns on.
     pub fn client_builder(&self, url: &Url) -> Result<ClientBuilder, Error> {
-        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but the provider with that is a large C build")]
+        #[allow(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, but the provider with that is a large C build"
+        )]
         let provider = Arc::new(crypto::ring::default_provider());
         let verifier = LazyVerifier { provider: Arc::clone(&provider), extra_roots: self.roots.clone() };
         let tls = ClientConfig::builder_with_provider(provider)

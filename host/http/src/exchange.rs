@@ -82,7 +82,8 @@ impl Exchange {
     /// Each request has a client and a connection of its own, so none is shared between runs or across a fork.
     async fn send(&self, Hop { request, grant }: &Hop) -> Result<Response, CallError> {
         let (connector, failed) = (&self.rules.connector, || format!("{}() failed", self.command));
-        let builder = connector.client_builder(&request.url).map_err(|error| errors::before_sending(failed(), error))?;
+        let builder =
+            connector.client_builder(&request.url).map_err(|error| errors::before_sending(failed(), error))?;
         let builder = match connector.proxy_for(&request.url) {
             Some(_) => self.check_for_proxy(request, grant).await.map(|()| builder)?,
             None => builder.dns_resolver(CheckedAddresses(self.addresses(request, grant).await?)),

@@ -44,7 +44,12 @@ impl HttpProvider {
 impl Provider for HttpProvider {
     fn functions(&self) -> Vec<Function> {
         HTTP_COMMANDS
-            .map(|name| Function { name: name.into(), limits: ToolLimits::default(), needs_approval: false, declaration: None })
+            .map(|name| Function {
+                name: name.into(),
+                limits: ToolLimits::default(),
+                needs_approval: false,
+                declaration: None,
+            })
             .into()
     }
 

@@ -35,7 +35,8 @@ impl Proxy {
             return if is_unused { Err(error()) } else { Ok(None) };
         };
         let url = Url::parse(&if text.contains("://") { text.clone() } else { format!("http://{text}") }).ok();
-        let url = url.filter(|url| ["http", "https"].contains(&url.scheme()) && url.path() == "/" && url.query().is_none());
+        let url =
+            url.filter(|url| ["http", "https"].contains(&url.scheme()) && url.path() == "/" && url.query().is_none());
         let url = url.ok_or_else(|| Error::policy("http.proxy must be http://HOST:PORT or https://HOST:PORT"))?;
         if !url.username().is_empty() || url.password().is_some() {
             return Err(Error::policy(
@@ -55,7 +56,8 @@ impl Proxy {
         environment: impl Fn(&str) -> Result<String, VarError>,
         secrets: &mut Secrets,
     ) -> Result<reqwest::Proxy, Error> {
-        let proxy = reqwest::Proxy::all(self.url.clone()).map_err(|error| Error::policy("http.proxy cannot be used").with_source(error))?;
+        let proxy = reqwest::Proxy::all(self.url.clone())
+            .map_err(|error| Error::policy("http.proxy cannot be used").with_source(error))?;
         let header = self.credential.as_ref().map(|it| it.load(environment(&it.variable), secrets)).transpose()?;
         Ok(header.into_iter().fold(proxy, reqwest::Proxy::custom_http_auth))
     }

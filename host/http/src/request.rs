@@ -30,9 +30,9 @@ impl Request {
     pub fn parse(command: &str, arguments: &Value) -> Result<Self, CallError> {
         let is_get = command == "http_get";
         let known: &[&str] = match is_get {
- true => &["url", "headers", FOLLOW],
- false => &["method", "url", "headers", "body", "json", FOLLOW],
-};
+            true => &["url", "headers", FOLLOW],
+            false => &["method", "url", "headers", "body", "json", FOLLOW],
+        };
         if let Value::Dict(entries) = arguments
             && let Some(name) = entries.iter().filter_map(|(name, _)| name.as_str()).find(|name| !known.contains(name))
         {
@@ -79,7 +79,9 @@ impl Request {
 
     pub fn follows_redirects(arguments: &Value) -> Result<bool, CallError> {
         let given = arguments.get(FOLLOW).filter(|value| **value != Value::None);
-        given.map_or(Some(true), Value::as_bool).ok_or_else(|| CallError::Invalid(format!("argument '{FOLLOW}' must be a bool")))
+        given
+            .map_or(Some(true), Value::as_bool)
+            .ok_or_else(|| CallError::Invalid(format!("argument '{FOLLOW}' must be a bool")))
     }
 
     pub fn has_effects(&self) -> bool {

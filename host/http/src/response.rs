@@ -7,7 +7,9 @@ use fuelbox_core::Value;
 use fuelbox_core::policy::units::format_size;
 use fuelbox_tools::CallError;
 use reqwest::Response;
-use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, SET_COOKIE, TRANSFER_ENCODING};
+use reqwest::header::{
+    CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, SET_COOKIE, TRANSFER_ENCODING,
+};
 
 use crate::errors;
 
@@ -38,13 +40,15 @@ impl ResponseReader {
         let headers = response.headers_mut();
         if let Some(decoded) = decompress(&body, headers, self.max_size).filter(|_| status != 206) {
             let damaged = |error| errors::before_sending(answered("its compressed body is damaged"), error).uncertain();
-            body = Some(decoded.map_err(damaged)?).filter(|it| it.len() as u64 <= self.max_size).ok_or_else(too_large)?;
+            body =
+                Some(decoded.map_err(damaged)?).filter(|it| it.len() as u64 <= self.max_size).ok_or_else(too_large)?;
             headers.remove(CONTENT_ENCODING);
             headers.insert(CONTENT_LENGTH, body.len().into());
         }
         if self.knows_secrets {
             if is_compressed(headers) && !body.is_empty() {
-                let problem = "packed its body in a way that fuelbox does not read, so that credentials cannot be masked in it";
+                let problem =
+                    "packed its body in a way that fuelbox does not read, so that credentials cannot be masked in it";
                 return Err(CallError::failed(answered(problem)).uncertain());
             }
             // A session's cookie is as good as the credential that it was given for.

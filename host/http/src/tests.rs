@@ -203,7 +203,7 @@ fn fetch_by_name(private_addresses: &str, found: fn(u32) -> Vec<IpAddr>) -> (Res
     let prepared = prepare(&rules, &json!({ "method": "GET", "url": url })).unwrap();
     let exchange =
         Exchange { rules: Arc::new(rules), command: "http_request", limits: ToolLimits::default(), log: None };
-    let task = waiting::spawn(exchange.run(prepared)).unwrap();
+    let task = waiting::spawn(exchange.run(prepared, true)).unwrap();
     (pollster::block_on(task).unwrap(), look_ups.load(SeqCst))
 }
 

@@ -245,7 +245,8 @@ impl PreparedCall for HostCall {
             }
             let result = handler(call, abandoned.clone()).await.ok_or_else(|| CallError::panicked(name))?;
             result.map_err(|ToolError { public, private, kind }| {
-                let (message, source) = (public.unwrap_or_else(|| format!("{name}() failed")), private.map(Error::internal));
+                let (message, source) =
+                    (public.unwrap_or_else(|| format!("{name}() failed")), private.map(Error::internal));
                 match kind {
                     Kind::Pending => CallError::Pending(format!("{name}() will answer later")),
                     Kind::Invalid => CallError::Invalid(message),

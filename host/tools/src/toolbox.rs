@@ -61,7 +61,8 @@ impl Toolbox {
         wording: Wording,
     ) -> Result<Self, Error> {
         let (functions, digest) = Default::default();
-        let empty = Self { functions, permissions: permissions.clone(), limits: limits.clone(), secrets, wording, digest };
+        let empty =
+            Self { functions, permissions: permissions.clone(), limits: limits.clone(), secrets, wording, digest };
         let toolbox = empty.with(providers)?;
         // A misspelt name would leave the real tool unguarded.
         toolbox.check_names("tools", limits.keys(), &[])?;
@@ -75,7 +76,8 @@ impl Toolbox {
         let mut added = BTreeMap::new();
         for provider in providers.into_iter().map(Arc::<dyn Provider>::from) {
             for (index, Function { name, limits, needs_approval, declaration }) in (0..).zip(provider.functions()) {
-                let (permission, earlier) = (self.permissions.of_function(&name, declaration.is_some()), self.functions.get(&name));
+                let (permission, earlier) =
+                    (self.permissions.of_function(&name, declaration.is_some()), self.functions.get(&name));
                 let function = Registered {
                     provider: Arc::clone(&provider),
                     index,

@@ -82,7 +82,14 @@ impl Keys {
             return Err(KeysError::NoSigningKey);
         }
         let now = Instant::now();
-        let keys = Arc::new(Self { setting, source, mounts, connector, current: (keys, now).into(), last_attempt: now.into() });
+        let keys = Arc::new(Self {
+            setting,
+            source,
+            mounts,
+            connector,
+            current: (keys, now).into(),
+            last_attempt: now.into(),
+        });
         let shared = Arc::clone(&keys);
         tokio::spawn(async move {
             loop {

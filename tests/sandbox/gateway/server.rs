@@ -84,7 +84,7 @@ impl Server {
                 let about = json!({"name": "test", "version": "1"});
                 json!({"protocolVersion": self.version, "capabilities": {"tools": {}}, "serverInfo": about})
             }
-            Some("tools/list") => list(parameters["cursor"].is_string()),
+            Some("tools/list") => list(parameters["cursor"].is_string() && setting("CURSOR") != "empty at the end"),
             Some("tools/call") => match self.call(id, parameters) {
                 Some(result) => result,
                 None => return,
@@ -174,7 +174,11 @@ fn list(is_second_page: bool) -> Json {
     };
     let tools = Vec::from_iter(TOOLS.split(' ').map(describe));
     let (first, second) = tools.split_at(3);
-    let cursor = (!is_second_page || setting("QUIRK") == "endless").then_some("next");
+    let cursor = (!is_second_page || setting("QUIRK") == "endless").then_some(if setting("CURSOR").is_empty() {
+        "next"
+    } else {
+        ""
+    });
     let page = if !is_second_page {
         first
     } else if cursor.is_none() {

@@ -22,7 +22,7 @@ fn mistakes_in_the_policy_are_named() {
         ("command = 'x', tools = ['a'], token_variable = 'T'", "goes with `url`"),
         ("command = 'x', tools = ['a'], inherit = ['T=hunter2']", "names of environment variables"),
         ("command = 'x', tools = ['a'], env = {}", "unknown key `env`"),
-        ("command = 'x', tools = ['file']", "fuelbox itself uses that name"),
+        ("command = 'x', tools = ['file']", "'read_file' is a command of fuelbox itself"),
         ("url = 'https://h.invalid', tools = ['a'], args = ['b']", "go with `command`"),
         ("url = 'h.invalid/mcp', tools = ['a']", "not a URL"),
         ("url = 'file:///mcp', tools = ['a']", "must start with https://"),

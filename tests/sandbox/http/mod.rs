@@ -3,7 +3,9 @@
 mod code;
 mod failures;
 mod policy;
+mod proxy;
 mod redirects;
+mod requests;
 mod server;
 mod tls;
 
@@ -186,4 +188,37 @@ fn requests_work_on_both_sides_of_a_fork() {
     };
     answer(&get(&sandbox, &server.at("/after")));
     assert_eq!((status, server.lines().join(", ")), (0, "GET /before, GET /child, GET /after".into()));
+}
+
+#[test]
+fn a_folded_header_is_read() {
+    let server = Server::answering(|_| reply(200, "x-long: one,\r\n two\r\n", ""));
+    assert_eq!(answer(&get(&reaching(&[&server.url]), &server.url))["headers"]["x-long"], "one, two");
+}
+
+#[test]
+fn a_body_that_was_compressed_unasked_is_unpacked_within_the_limit() {
+    use std::io::Read;
+
+    use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
+
+    let server = Server::answering(|request| {
+        let (level, zeros, mut body) = (flate2::Compression::fast(), vec![0; 5 << 20], Vec::new());
+        let (coding, mut reader): (_, Box<dyn Read>) = match request.line.as_str() {
+            "GET /gzip" => ("gzip", Box::new(GzEncoder::new(&b"text"[..], level))),
+            "GET /zlib" => ("deflate", Box::new(ZlibEncoder::new(&b"text"[..], level))),
+            "GET /raw" => ("deflate", Box::new(DeflateEncoder::new(&b"text"[..], level))),
+            "GET /huge" => ("gzip", Box::new(GzEncoder::new(&zeros[..], level))),
+            _ => ("gzip", Box::new(GzEncoder::new(&b"text"[..], level).take(14))),
+        };
+        reader.read_to_end(&mut body).unwrap();
+        reply(200, &format!("content-encoding: {coding}\r\n"), body)
+    });
+    let sandbox = reaching(&[&server.url]);
+    for path in ["/gzip", "/zlib", "/raw"] {
+        let answer = answer(&get(&sandbox, &server.at(path)));
+        assert_eq!((&answer["body"], &answer["headers"]), (&json!("text"), &json!({"content-length": "4"})));
+    }
+    failure(&get(&sandbox, &server.at("/huge")), Status::Limit, "tools.http_get.result_size");
+    assert!(fault(&get(&sandbox, &server.at("/cut"))).ends_with("its compressed body is damaged"));
 }

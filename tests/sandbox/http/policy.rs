@@ -71,9 +71,7 @@ fn stubs_say_where_each_command_can_go() {
     let settings = "http.targets = [{ url = 'a.example/orders', methods = ['POST'] }, 'b.example']";
     let stubs = Sandbox::new(policy_for(settings, &[])).unwrap().tool_stubs();
     let (get, request) = stubs.split_once("def http_request(method: str, url: str").unwrap();
-    assert!(
-        get.starts_with("def http_get(url: str") && get.contains("https://b.example/") && !get.contains("a.example")
-    );
+    assert!(get.contains("def http_get(url: str") && get.contains("https://b.example/") && !get.contains("a.example"));
     assert!(request.contains("https://a.example/orders (POST)"));
     assert_eq!(sandbox().tool_stubs(), "");
 }

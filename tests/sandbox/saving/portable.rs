@@ -26,6 +26,7 @@ fn data_functions_and_classes_reach_another_build_and_the_one_after() {
 }
 
 /// The files were saved after `variables.py` by builds of the two runtimes that no longer exist. Never record them again.
+/// CPython's was stripped of its megabytes of pages, which no other build reads.
 #[test]
 fn sessions_of_format_1_open() {
     let sandbox = sandbox();

@@ -89,7 +89,7 @@ def _public(error: Exception) -> ToolError:
 
 
 def ending(name: str) -> str:
-    """Code that makes the tool `name` end the run. Exiting with zero is a success, so the run's writes are committed."""
+    """Code that makes the tool `name` end the run. Exiting with zero is a success, so its writes are committed."""
     return (
         "def _ending(submit):\n"
         f"    def {name}(*args, **kwargs):\n"
@@ -132,7 +132,9 @@ def printed(outcome: Outcome) -> str:
 def failure(outcome: Outcome) -> str:
     if outcome.waiting:
         return f"The run stopped, since {outcome.waiting} cannot wait here."
-    return _cut(str(BY_STATUS[outcome.status](outcome))) + (" A new session starts, with no variables." * is_spent(outcome))
+    return _cut(str(BY_STATUS[outcome.status](outcome))) + (
+        " A new session starts, with no variables." * is_spent(outcome)
+    )
 
 
 def report(outcome: Outcome) -> str:
@@ -192,7 +194,8 @@ class Conversations:
 
     def get(self, key: Hashable) -> Conversation:
         with self._lock:
-            conversation = self._recent[key] = self._recent.pop(key, None) or Conversation(self._sandbox)
+            conversation = self._recent[key] = self._recent.get(key) or Conversation(self._sandbox)
+            self._recent.move_to_end(key)
             if len(self._recent) > _MAX_CONVERSATIONS:
                 self._recent.popitem(last=False)
             return conversation

@@ -28,7 +28,7 @@ _FRACTION, _NAMED_TUPLE = "fractions.Fraction", "namedtuple."
 
 
 class Record:
-    """An instance of a dataclass from the sandbox. Its fields are read as `.id` or `["id"]`, and `vars` gives them all."""
+    """An instance of a dataclass from the sandbox. Read a field as `.id` or `["id"]`, and all with `vars`."""
 
     __slots__ = ("_class_name", "__dict__")
 
@@ -162,9 +162,13 @@ def describe(value: Any) -> tuple[str, Any]:
             return "plain", dict(value.items())
         case tuple():
             names = getattr(value, "_fields", None)
-            return ("dataclass", (_NAMED_TUPLE + type(value).__name__, [*zip(names, value)])) if names else ("plain", (*value,))
-        case deque() | range() | MappingView() | Iterator() if not isinstance(value, io.IOBase):
-            return "items", value
+            return (
+                ("dataclass", (_NAMED_TUPLE + type(value).__name__, [*zip(names, value)]))
+                if names
+                else ("plain", (*value,))
+            )
+        case deque() | range() | MappingView() | Iterator():
+            return ("unknown", type(value).__qualname__) if isinstance(value, io.IOBase) else ("items", value)
         case Fraction():
             return "dataclass", (_FRACTION, [("numerator", value.numerator), ("denominator", value.denominator)])
         case Record():

@@ -17,7 +17,7 @@ __all__ = ["InterpreterFactory", "SandboxInterpreter"]
 
 
 class SandboxInterpreter:
-    """A `CodeInterpreter` that keeps its variables in one session. `on_display` is given each picture that code shows."""
+    """A `CodeInterpreter` that keeps its variables in one session. `on_display` gets each picture that is shown."""
 
     def __init__(
         self,
@@ -48,7 +48,9 @@ class SandboxInterpreter:
         answers: list[Any] = []
         tools = [_adapting.from_function(name, it, self.sandbox, awaited=False) for name, it in self.tools.items()]
         try:
-            outcome = self._session.run(code, inputs=variables, tools=[*tools, self._submit()], context=answers, check=False)
+            outcome = self._session.run(
+                code, inputs=variables, tools=[*tools, self._submit()], context=answers, check=False
+            )
         except InputError as error:
             raise CodeInterpreterError(str(error)) from error
         for image in _adapting.images(outcome) if self._on_display else ():
@@ -76,7 +78,7 @@ class SandboxInterpreter:
 
 
 class InterpreterFactory:
-    """What `RLM` takes as its `interpreter_factory`. It also tells the model the sandbox's modules, folders and limits."""
+    """What `RLM` takes as its `interpreter_factory`. It also tells the model the modules, folders and limits."""
 
     def __init__(self, sandbox: Sandbox | None = None, on_display: Callable[[Display], object] | None = None) -> None:
         self.sandbox, self._on_display = sandbox or Sandbox(), on_display

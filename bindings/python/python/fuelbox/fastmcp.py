@@ -52,6 +52,6 @@ class SandboxProvider:
 def code_mode(sandbox: Sandbox | None = None, **options: Any) -> CodeMode:
     """FastMCP's `CodeMode`, on this sandbox and with a description of it. `options` are its other arguments."""
     provider = SandboxProvider(sandbox)
-    usual = CodeMode(sandbox_provider=provider, **options)
-    description = f"{usual._build_execute_description()}\n\n{_adapting.environment(provider.sandbox)}"
-    return CodeMode(sandbox_provider=provider, **options | {"execute_description": description})
+    mode = CodeMode(sandbox_provider=provider, **options)
+    mode.execute_description = f"{mode._build_execute_description()}\n\n{_adapting.environment(provider.sandbox)}"
+    return mode

@@ -15,7 +15,9 @@ from google.adk.agents.invocation_context import InvocationContext
 from google.adk.code_executors import BaseCodeExecutor
 from google.adk.code_executors.code_execution_utils import CodeExecutionInput, CodeExecutionResult, File
 from google.adk.models.llm_request import LlmRequest
-from google.adk.tools import BaseTool, FunctionTool, ToolContext
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.function_tool import FunctionTool
+from google.adk.tools.tool_context import ToolContext
 from pydantic import PrivateAttr
 
 from . import InputError, Sandbox, Tool, ToolCall, ToolError, _adapting
@@ -37,8 +39,8 @@ del _write, _files
 class SandboxCodeExecutor(BaseCodeExecutor):
     """Runs the model's code blocks, with a session for each of ADK's. `tools` become functions of the sandbox.
 
-    Give `instruct` to the agent as its `before_model_callback`. Pictures are saved as artifacts, and input files are put
-    in `/tmp`. Other arguments are those of `BaseCodeExecutor`.
+    Give `instruct` to the agent as its `before_model_callback`. Pictures are saved as artifacts, and input files are
+    put in `/tmp`. Other arguments are those of `BaseCodeExecutor`.
     """
 
     stateful: bool = True
@@ -62,7 +64,7 @@ class SandboxCodeExecutor(BaseCodeExecutor):
             callback_context.state.update(actions.state_delta)
             callback_context.actions.artifact_delta.update(actions.artifact_delta)
         start, end = self.code_block_delimiters[0]
-        how = f"To run Python 3.13 in a sandbox, write a block like this, and you get its output:\n{start}print(1 + 1){end}"
+        how = f"Write a block like this to run Python 3.13 in a sandbox and get its output:\n{start}print(1 + 1){end}"
         llm_request.append_instructions([how, self._sandbox.prompt(self._functions)])
 
     def execute_code(
@@ -97,7 +99,9 @@ class SandboxCodeExecutor(BaseCodeExecutor):
             context = ToolContext(_call.context, function_call_id=_call.idempotency_key)
             arguments = _adapting.to_json(arguments)
             if await tool.check_require_confirmation(arguments, context):
-                raise ToolError(f"{tool.name}() was not called: it needs the user's confirmation, which code cannot get")
+                raise ToolError(
+                    f"{tool.name}() was not called: it needs the user's confirmation, which code cannot get"
+                )
             try:
                 return await tool.run_async(args=arguments, tool_context=context)
             finally:

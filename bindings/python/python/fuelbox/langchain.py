@@ -57,7 +57,7 @@ class CodeModeMiddleware(AgentMiddleware[CodeModeState, Any]):
         function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
         if typing.get_origin(returned := _hints(function).get("return")) is Command or returned is Command:
             raise InputError(f"tool '{name}' returns a Command, which code cannot apply; give it to the agent itself")
-        schema = tool.tool_call_schema
+        schema: Any = tool.tool_call_schema
         is_whole = tool.response_format == "content"
 
         def call(_call: ToolCall, **arguments: Any) -> Any:
@@ -115,6 +115,7 @@ class CodeModeMiddleware(AgentMiddleware[CodeModeState, Any]):
 
         async def resume(suspended: bytes) -> _Step:
             waiting = self.sandbox.waiting(suspended)
+            answer: Any
             try:
                 if waiting.kind == "approval":
                     answer = _ask(waiting)
@@ -145,7 +146,9 @@ def _with_injected(tool: BaseTool, arguments: Any, runtime: ToolRuntime[Any, Any
     """What a `ToolNode` would add. Code cannot choose any of it."""
     given: dict[str, Any] = _adapting.to_json(arguments)
     for name, hint in _hints(getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run).items():
-        notes = [note() if isinstance(note, type) else note for note in getattr(hint, "__metadata__", ()) if _injects(note)]
+        notes = [
+            note() if isinstance(note, type) else note for note in getattr(hint, "__metadata__", ()) if _injects(note)
+        ]
         if (typing.get_origin(hint) or hint) is ToolRuntime:
             given[name] = runtime
         elif notes and isinstance(notes[0], InjectedState):

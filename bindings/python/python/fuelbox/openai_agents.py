@@ -63,7 +63,12 @@ def _function(original: FunctionTool, sandbox: Sandbox) -> Tool:
     async def call(_call: ToolCall, **arguments: Any) -> Any:
         outer, text = _call.context, json.dumps(_adapting.to_json(arguments))
         context = ToolContext.from_agent_context(
-            outer, _call.idempotency_key, agent=outer.agent, tool_name=tool.name, tool_arguments=text, run_config=outer.run_config
+            outer,
+            _call.idempotency_key,
+            agent=outer.agent,
+            tool_name=tool.name,
+            tool_arguments=text,
+            run_config=outer.run_config,
         )
         try:
             return await invoke_function_tool(function_tool=tool, context=context, arguments=text)
@@ -93,6 +98,10 @@ def _relaxed(schema: Any) -> Any:
         return [*map(_relaxed, schema)] if isinstance(schema, list) else schema
     relaxed = {keyword: _relaxed(part) for keyword, part in schema.items()}
     if isinstance(schema.get("required"), list) and "properties" in schema:
-        optional = [it for it, part in schema["properties"].items() if "default" in part or {"type": "null"} in part.get("anyOf", ())]
+        optional = [
+            it
+            for it, part in schema["properties"].items()
+            if "default" in part or {"type": "null"} in part.get("anyOf", ())
+        ]
         relaxed["required"] = [name for name in schema["required"] if name not in optional]
     return relaxed

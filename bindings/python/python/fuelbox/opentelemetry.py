@@ -43,7 +43,9 @@ class SpanSink:
         event, run = record["event"], self._runs.get(record["run"])
         if event == "start":
             attributes = _attributes(record, "run", "kind", "command", "code_sha256", "resumed", "subject")
-            self._runs[record["run"]] = _Run(self._tracer.start_span(f"fuelbox {record['kind']}", attributes=attributes))
+            self._runs[record["run"]] = _Run(
+                self._tracer.start_span(f"fuelbox {record['kind']}", attributes=attributes)
+            )
         elif run is None:
             return
         elif event == "call":
@@ -64,7 +66,9 @@ class SpanSink:
             **self._quoted(record, "arguments"),
         }
         parent = trace.set_span_in_context(run.span)
-        run.calls[record["call"]] = self._tracer.start_span(f"execute_tool {record['name']}", parent, attributes=attributes)
+        run.calls[record["call"]] = self._tracer.start_span(
+            f"execute_tool {record['name']}", parent, attributes=attributes
+        )
 
     def _end_run(self, run: _Run, record: dict[str, Any]) -> None:
         for span in run.calls.values():

@@ -57,7 +57,9 @@ class CodeModeToolset(WrapperToolset[Any]):
 
     async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
         tools = await self.wrapped.get_tools(ctx)
-        inner = {name: it for name, it in tools.items() if it.tool_def.kind == "function" and not it.tool_def.defer_loading}
+        inner = {
+            name: it for name, it in tools.items() if it.tool_def.kind == "function" and not it.tool_def.defer_loading
+        }
         functions = [self._function(name, tool.tool_def) for name, tool in inner.items()]
         definition = ToolDefinition(
             name=_adapting.NAME,
@@ -65,13 +67,15 @@ class CodeModeToolset(WrapperToolset[Any]):
             parameters_json_schema=_adapting.PARAMETERS,
             sequential=True,
         )
-        validator = TypeAdapter(_Arguments).validator
+        validator: Any = TypeAdapter(_Arguments).validator
         code = _CodeTool(
             toolset=self, tool_def=definition, max_retries=3, args_validator=validator, inner=inner, functions=functions
         )
         return {name: tool for name, tool in tools.items() if name not in inner} | {_adapting.NAME: code}
 
-    async def call_tool(self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]) -> Any:
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> Any:
         if not isinstance(tool, _CodeTool):
             return await self.wrapped.call_tool(name, tool_args, ctx, tool)
         # The manager validates each call, and runs the hooks of the agent's capabilities around it.

@@ -79,13 +79,15 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
             tools = [_adapt(name, tool) for name, tool in self._agent_tools.items()]
             self.sandbox = Sandbox(self._policy, tools=self._own_tools + tools, **self._options)
             session = self.sandbox.session()
-            session.run(_adapting.ending("final_answer") if "final_answer" in self._agent_tools else "", inputs=self._variables)
+            session.run(
+                _adapting.ending("final_answer") if "final_answer" in self._agent_tools else "", inputs=self._variables
+            )
             self._session = session
         return self._session
 
 
 class SandboxAgent(CodeAgent):  # type: ignore[misc]
-    """A `CodeAgent` that is told the sandbox's modules, folders and limits, and that sees the pictures its code shows."""
+    """A `CodeAgent` that is told the sandbox's modules, folders and limits, and sees the pictures that code shows."""
 
     def __init__(self, *args: Any, executor: SandboxExecutor | None = None, **options: Any) -> None:
         self._executor = executor or SandboxExecutor()
@@ -102,7 +104,10 @@ class SandboxAgent(CodeAgent):  # type: ignore[misc]
     def _show_images(self, step: Any, **ignored: Any) -> None:
         shown, self._executor.images = self._executor.images, []
         if shown:
-            step.observations_images = [*(step.observations_images or ()), *[PIL.Image.open(io.BytesIO(it.data)) for it in shown]]
+            step.observations_images = [
+                *(step.observations_images or ()),
+                *[PIL.Image.open(io.BytesIO(it.data)) for it in shown],
+            ]
 
 
 def _adapt(name: str, tool: Any) -> Tool:

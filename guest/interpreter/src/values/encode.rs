@@ -32,8 +32,7 @@ pub fn encode_onto(bytes: &mut Vec<u8>, value: &Value, max_size: usize) -> Resul
 
 /// Encodes a tool's arguments. Memory is the only limit on their size here; the host has its own.
 pub fn encode_arguments(tool: &str, arguments: &Value) -> PyResult<Vec<u8>> {
-    let mut writer =
-        Writer { bytes: Vec::new(), start: 0, max_size: usize::MAX, is_argument: true, path: Vec::new() };
+    let mut writer = Writer { bytes: Vec::new(), start: 0, max_size: usize::MAX, is_argument: true, path: Vec::new() };
     match writer.value(arguments) {
         Ok(()) => Ok(writer.bytes),
         Err(Fault::Unfit(reason)) => bail!(TypeError, "{tool}(): {reason}"),

@@ -30,7 +30,9 @@ class RequestsCookieJar(dict[str, str]):
         for cookie in _NEXT.split(header) if header else ():
             (name, _, value), *rest = [part.strip().partition("=") for part in cookie.split(";")]
             options = {option.lower(): setting for option, _, setting in rest}
-            if options.get("max-age", "1")[:1] in ("0", "-") or " 1970 " in options.get("expires", "").replace("-", " "):
+            if options.get("max-age", "1")[:1] in ("0", "-") or " 1970 " in options.get("expires", "").replace(
+                "-", " "
+            ):
                 self.pop(name, None)
             else:
                 path = options.get("path") or place.path.rpartition("/")[0]

@@ -206,7 +206,8 @@ impl Limits {
     /// No limit at all.
     #[doc(hidden)]
     pub fn unbounded() -> Self {
-        let ([fuel, memory, output, operations, written, files, source], [nesting, recursion]) = ([u64::MAX; 7], [u32::MAX; 2]);
+        let ([fuel, memory, output, operations, written, files, source], [nesting, recursion]) =
+            ([u64::MAX; 7], [u32::MAX; 2]);
         let (timeout, origin) = (Duration::MAX, Self::default().origin);
         Self { fuel, timeout, memory, output, operations, written, files, source, nesting, recursion, origin }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fuelbox_core::Wording;
-use fuelbox_core::policy::{MountMode, MountMode, Permission};
+use fuelbox_core::policy::{MountMode, Permission};
 use fuelbox_core::policy::{PROTECTED_WRITE, Permissions};
 
 use super::reason::{Protection, Reason};

@@ -50,7 +50,7 @@ impl Caller<'_> {
     pub fn readmit(&mut self, name: &str, encoded: &[u8]) -> Result<(), Stop> {
         let arguments = codec::decode(encoded, self.context.budget.memory_left());
         let (toolbox, arguments) = (self.toolbox, arguments.map_err(|_| Stop::Limit(Limit::Memory))?);
-        let call = toolbox.admit(name, &arguments).map_err(|_| {
+        let call = toolbox.admit(name, &mut arguments.clone()).map_err(|_| {
             Stop::Conflict(format!("the suspended run has called '{name}' in a way that this policy does not allow"))
         })?;
         self.note_use(&call, &arguments);

@@ -84,7 +84,11 @@ impl<'a> Annotator<'a> {
                 members.push(member);
             }
         }
-        if members.is_empty() || members.iter().any(|it| it == "Any") { self.typing("Any") } else { members.join(" | ") }
+        if members.is_empty() || members.iter().any(|it| it == "Any") {
+            self.typing("Any")
+        } else {
+            members.join(" | ")
+        }
     }
 
     fn of_type(&mut self, kind: &str, schema: &'a Value, place: &str, depth: usize) -> String {
@@ -98,10 +102,12 @@ impl<'a> Annotator<'a> {
             ("object", Some("decimal")) => self.stubs.import("decimal", "Decimal").into(),
             ("object", Some("fraction")) => self.stubs.import("fractions", "Fraction").into(),
             ("object", Some(tag @ ("bytes" | "complex" | "dict" | "float"))) => tag.into(),
-            ("object", Some(tag)) => match ["date", "datetime", "time", "timedelta"].into_iter().find(|it| *it == tag) {
-                Some(name) => self.stubs.import("datetime", name).into(),
-                None => self.typing("Any"),
-            },
+            ("object", Some(tag)) => {
+                match ["date", "datetime", "time", "timedelta"].into_iter().find(|it| *it == tag) {
+                    Some(name) => self.stubs.import("datetime", name).into(),
+                    None => self.typing("Any"),
+                }
+            }
             ("object", None) => self.object(schema, place, depth),
             _ => self.typing("Any"),
         }
@@ -109,7 +115,10 @@ impl<'a> Annotator<'a> {
 
     fn array(&mut self, schema: &'a Value, place: &str, depth: usize) -> String {
         if let Some(items) = list(schema, "prefixItems").filter(|items| !items.is_empty()) {
-            return format!("tuple[{}]", Vec::from_iter(items.iter().map(|it| self.union(it, place, depth))).join(", "));
+            return format!(
+                "tuple[{}]",
+                Vec::from_iter(items.iter().map(|it| self.union(it, place, depth))).join(", ")
+            );
         }
         let kind = word(schema, JSON_TAG).filter(|kind| ["tuple", "set", "frozenset"].contains(kind)).unwrap_or("list");
         let more = if kind == "tuple" { ", ..." } else { "" };
@@ -123,7 +132,11 @@ impl<'a> Annotator<'a> {
         }
         if keywords::properties(schema).next().is_some() {
             let nested = self.classes.iter().filter(|(.., is_defined)| !is_defined).count();
-            return if self.is_brief || nested == MAX_NESTED_CLASSES { "dict".into() } else { self.class(schema, place) };
+            return if self.is_brief || nested == MAX_NESTED_CLASSES {
+                "dict".into()
+            } else {
+                self.class(schema, place)
+            };
         }
         let Some(values @ Value::Dict(_)) = schema.get("additionalProperties") else { return "dict".into() };
         let keys = schema.get("propertyNames").filter(|keys| keys.get("type").is_some());

@@ -81,7 +81,9 @@ impl<'a> Coercer<'a> {
             match self.value(member, value) {
                 Ok(None) => return Ok(None),
                 Ok(changed) => converted = converted.or(changed),
-                Err(fault) if fault.path.len() > deepest.as_ref().map_or(0, |it| it.path.len()) => deepest = Some(fault),
+                Err(fault) if fault.path.len() > deepest.as_ref().map_or(0, |it| it.path.len()) => {
+                    deepest = Some(fault)
+                }
                 Err(_) => {}
             }
         }
@@ -146,9 +148,8 @@ impl<'a> Coercer<'a> {
                 }
             }
         }
-        let entry = |(name, field, changed): (&str, &Value, Option<_>)| {
-            (name.into(), changed.unwrap_or_else(|| field.clone()))
-        };
+        let entry =
+            |(name, field, changed): (&str, &Value, Option<_>)| (name.into(), changed.unwrap_or_else(|| field.clone()));
         Ok(has_changed.then(|| Value::Dict(kept.into_iter().map(entry).collect())))
     }
 }

@@ -96,7 +96,9 @@ fn to_integer(value: &Value) -> Option<Value> {
 
 fn to_float(value: &Value) -> Option<f64> {
     match (value, fraction(value)) {
-        (_, Some((numerator, denominator))) => Some(to_float(numerator)? / to_float(denominator)?).filter(|it| !it.is_nan()),
+        (_, Some((numerator, denominator))) => {
+            Some(to_float(numerator)? / to_float(denominator)?).filter(|it| !it.is_nan())
+        }
         (Value::Bool(truth), _) => Some(u8::from(*truth).into()),
         (Value::Str(text) | Value::Decimal(text), _) => text.trim().parse().ok(),
         _ => to_decimal(value)?.parse().ok(),

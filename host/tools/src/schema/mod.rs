@@ -87,7 +87,11 @@ impl Schema {
         self.admit_by(arguments, |arguments| self.check_as_plain_json(arguments))
     }
 
-    fn admit_by(&self, arguments: &mut Value, check: impl Fn(&Value) -> Result<(), CallError>) -> Result<(), CallError> {
+    fn admit_by(
+        &self,
+        arguments: &mut Value,
+        check: impl Fn(&Value) -> Result<(), CallError>,
+    ) -> Result<(), CallError> {
         self.restore_names(arguments)?;
         let Err(error) = check(arguments) else { return Ok(()) };
         let coerced = coercion::coerce(&self.source, arguments).map_err(|fault| CallError::Invalid(fault.to_string()));

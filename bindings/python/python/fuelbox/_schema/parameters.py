@@ -131,7 +131,8 @@ class Parameters:
             else:
                 # It may be a constraint, which nothing here would enforce.
                 raise Unsupported(f"Annotated takes a description, a Field or a dict of JSON Schema, not {note!r}")
-        shape = models.shape_of(Annotated[(inner, *constraints)], self._definitions) if constraints else nested(inner)
+        parts = (inner, *constraints)
+        shape = models.shape_of(Annotated[parts], self._definitions) if constraints else nested(inner)
         # NaN would pass any bound.
         is_bounded = keywords.keys() - {"description"} and not constraints
         return Shape((_finite(shape.schema) if is_bounded else shape.schema) | keywords, shape.convert)
@@ -139,7 +140,8 @@ class Parameters:
     def _structure(self, kind: Any) -> Shape:
         """A dataclass, a `TypedDict` or a named tuple, which may hold itself."""
         if kind not in self._structures:
-            name, defined = f"{len(self._definitions)}", []
+            name = str(len(self._definitions))
+            defined: list[Shape] = []
             self._definitions[name] = {}
             self._structures[kind] = Shape({"$ref": f"#/$defs/{name}"}, lambda value: defined[0].convert(value))
             defined.append(self._define(kind))
@@ -153,7 +155,7 @@ class Parameters:
             hints, defaults = {it.name: hints[it.name] for it in fields}, {it.name: it.default for it in fields}
             required = [field.name for field in fields if field.default is field.default_factory is dataclasses.MISSING]
         elif issubclass(kind, tuple):
-            hints, defaults = {name: hints.get(name, Any) for name in kind._fields}, kind._field_defaults  # type: ignore[attr-defined]
+            hints, defaults = {name: hints.get(name, Any) for name in kind._fields}, kind._field_defaults
             required = [name for name in hints if name not in defaults]
         else:
             required = required_keys(kind, hints)

@@ -84,12 +84,18 @@ class _Reader:
             return {"type": "array", "prefixItems": [argument(index) for index in range(len(arguments))]}
         if issubclass(origin, abc.Mapping):
             values = argument(1) if len(arguments) > 1 else {}
-            return {"type": "object", "propertyNames": argument(0), "additionalProperties": values if arguments else True}
+            return {
+                "type": "object",
+                "propertyNames": argument(0),
+                "additionalProperties": values if arguments else True,
+            }
         if kind := next((kind for kind in (tuple, set, frozenset) if issubclass(origin, kind)), None):
             return {"type": "array", "$python": kind.__name__, "items": argument(0)}
         if origin in (abc.Set, abc.MutableSet):
             return {"type": "array", "$python": "set", "items": argument(0)}
-        if origin in (abc.Iterable, abc.Collection) or (issubclass(origin, _LISTS) and not issubclass(origin, io.IOBase)):
+        if origin in (abc.Iterable, abc.Collection) or (
+            issubclass(origin, _LISTS) and not issubclass(origin, io.IOBase)
+        ):
             return {"type": "array", "items": {} if origin is abc.ItemsView else argument(0)}
         if origin.__module__ == numbers.__name__ or getattr(origin, "_is_protocol", False):
             return {}

@@ -144,7 +144,9 @@ def _compile(source: str, file_name: str) -> list[CodeType]:
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     tree: Any = compile(source, file_name, "exec", flags | ast.PyCF_ONLY_AST, dont_inherit=True)
     if "return" in source and returning.has_return(tree):
-        return [compile(part, file_name, mode, flags, dont_inherit=True) for part, mode in returning.lower(tree, file_name)]
+        return [
+            compile(part, file_name, mode, flags, dont_inherit=True) for part, mode in returning.lower(tree, file_name)
+        ]
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     parts = [compile(tree, file_name, "exec", flags, dont_inherit=True)]
     if last:

@@ -40,7 +40,9 @@ def _rewrite(block: list[ast.stmt], is_in_loop: bool, file_name: str) -> None:
             replacement = [_store(statement.value or ast.Constant(None)), ast.Break()]
         elif isinstance(statement, ast.Break | ast.Continue):
             if not is_in_loop:
-                problem = "'break' outside loop" if isinstance(statement, ast.Break) else "'continue' not properly in loop"
+                problem = (
+                    "'break' outside loop" if isinstance(statement, ast.Break) else "'continue' not properly in loop"
+                )
                 raise SyntaxError(problem, (file_name, statement.lineno, statement.col_offset + 1, None))
         else:
             is_loop = isinstance(statement, _LOOPS)
@@ -57,7 +59,9 @@ def lower(tree: ast.Module, file_name: str) -> list[tuple[Any, str]]:
     body = tree.body
     if isinstance(last := body[-1], ast.Expr):
         body[-1] = ast.copy_location(ast.Return(last.value), last)
-    futures = [index + 1 for index, it in enumerate(body) if isinstance(it, ast.ImportFrom) and it.module == "__future__"]
+    futures = [
+        index + 1 for index, it in enumerate(body) if isinstance(it, ast.ImportFrom) and it.module == "__future__"
+    ]
     start = max(futures, default=int(ast.get_docstring(tree) is not None))
     head, rest = body[:start], body[start:]
     _rewrite(rest, False, file_name)

@@ -1,6 +1,7 @@
 """`urllib.request` and `requests`, over the host's HTTP commands."""
 
 import io
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,10 +22,12 @@ def _body(data: Any) -> bytes:
     return bytes(data) if isinstance(data, bytes | bytearray | memoryview) else b"".join(map(_body, data))
 
 
-def _send(method: str, url: str, headers: Iterable[tuple[Any, Any]], data: Any, timeout: Any) -> Any:
+def _send(
+    method: str, url: str, headers: Iterable[tuple[Any, Any]], data: Any, timeout: Any, follows: bool = True
+) -> Any:
     kept = {_text(name): _text(value) for name, value in headers if _text(name).lower() not in FRAMING}
     body = None if data is None else _body(data)
-    return _tools.send(method, url, kept, body, timeout if isinstance(timeout, int | float) else None)
+    return _tools.send(method, url, kept, body, timeout if isinstance(timeout, int | float) else None, follows)
 
 
 class Recording:
@@ -67,11 +70,17 @@ def adapt_urllib(module: Any) -> None:
     module.HTTPHandler.https_request = module.HTTPHandler.http_request
 
 
+def _is_asked_to_follow() -> bool:
+    """`Session.send` does not tell its adapter, and only the host can follow a redirect with its credential."""
+    return bool(sys._getframe(2).f_locals.get("allow_redirects", True))
+
+
 def adapt_requests(module: Any) -> None:
     def send(adapter: Any, request: Any, stream: bool = False, timeout: Any = None, **ignored: Any) -> Any:
+        follows = _is_asked_to_follow()
         limit = (None if None in timeout else sum(timeout)) if isinstance(timeout, tuple) else timeout
         try:
-            answer = _send(request.method, request.url, request.headers.items(), request.body, limit)
+            answer = _send(request.method, request.url, request.headers.items(), request.body, limit, follows)
         except TimeoutError as error:
             raise module.ReadTimeout(error, request=request) from None
         except _tools.ToolError as error:

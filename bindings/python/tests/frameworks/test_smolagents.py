@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import smolagents
+from common import CHART, MODULES, needs_cpython, run_example
 from conftest import ROOT
 
 import fuelbox
-
-smolagents = pytest.importorskip("smolagents")
-
-from fuelbox.smolagents import SandboxExecutor  # noqa: E402
+from fuelbox.smolagents import SandboxAgent, SandboxExecutor
 
 EXAMPLE = runpy.run_path(str(ROOT / "examples/python/smolagents_agent.py"))
 
@@ -112,3 +111,17 @@ def test_the_model_is_told_what_a_listing_left_out(folder: Path) -> None:
     agent = agent_for(["import os\nprint(os.listdir(), end='')", "final_answer(1)"], SandboxExecutor(read=folder))
     agent.run("task")
     assert "[]\nnote: left out of the folders that were listed: 1 hidden entry" in agent.memory.steps[1].observations
+
+
+def test_the_manuals_example_is_told_the_real_modules_and_may_answer_with_a_view() -> None:
+    names = run_example("smolagents", model=EXAMPLE["ScriptedModel"](["final_answer({'tea': price('tea')}.keys())"]))
+    assert names["result"] == ["tea"]
+    assert MODULES in names["agent"].system_prompt and "'queue', 'random'" not in names["agent"].system_prompt
+
+
+@needs_cpython
+def test_pictures_reach_the_model() -> None:
+    model = EXAMPLE["ScriptedModel"]([CHART, "final_answer(1)"])
+    agent = SandboxAgent([], model, executor=SandboxExecutor(runtime="cpython"), verbosity_level=-1)
+    agent.run("task")
+    assert [image.format for image in agent.memory.steps[1].observations_images] == ["PNG"]
