@@ -51,8 +51,10 @@ fn each_run_has_its_own_standard_input() {
 fn a_refused_write_names_the_folder_that_can_be_written() {
     let (data, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let sandbox = sandbox_with(|policy| {
-        policy.files.mounts =
-            vec![Mount::new(data.path(), MountMode::Read), Mount::new(out.path(), MountMode::Write).at("/out")];
+        policy.files.mounts = vec![
+            fuelbox::Mount::new(data.path(), fuelbox::MountMode::Read),
+            fuelbox::Mount::new(out.path(), fuelbox::MountMode::Write).at("/out"),
+        ];
     });
     for path in ["a.txt", "/elsewhere/a.txt"] {
         let outcome = sandbox.run(format!("open('{path}', 'w')")).unwrap();

@@ -169,7 +169,7 @@ fn return_ends_a_program_with_its_value() {
 
 #[test]
 fn the_prompt_lists_exactly_the_modules_that_exist() {
-    let sandbox = Sandbox::new(Policy::default()).unwrap();
+    let sandbox = Sandbox::new(Default::default()).unwrap();
     let actual = sandbox.run("import sys\n' '.join(sorted(sys.stdlib_module_names - {'__future__'}))").unwrap().value;
     let modules = sandbox.prompt().modules();
     let (partial, all) = modules.split_once("The only modules are: ").unwrap();

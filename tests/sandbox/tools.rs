@@ -65,7 +65,7 @@ fn arguments_that_do_not_fit_never_reach_the_tool() {
     for (code, message) in [
         ("pay('ann')", "pay() missing required argument 'amount'"),
         ("pay('ann', 1, amont=2)", "pay() got an unexpected keyword argument 'amont'. Did you mean 'amount'?"),
-        ("pay('ann', 'five')", "pay() argument 'amount' must be int, not str"),
+        ("pay('ann', 'five')", "pay() argument 'amount' must be int, not the str \"five\""),
         ("pay('ann', 0)", "pay() argument 'amount': must be >=1, but got 0"),
         ("pay(['ann'], 5)", "pay() argument 'to' must be str, not list"),
         ("pay(object(), 5)", "pay() cannot take a 'object' object; pass plain data"),
