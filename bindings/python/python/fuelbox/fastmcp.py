@@ -12,6 +12,7 @@ from fastmcp.exceptions import ToolError
 from fastmcp.experimental.transforms.code_mode import CodeMode
 from fastmcp.tools import ToolResult
 from fastmcp.utilities.types import Image
+from mcp.types import TextContent
 
 from . import Opaque, Sandbox, _adapting
 
@@ -46,7 +47,9 @@ class SandboxProvider:
         if is_whole and not images and not _adapting.printed(outcome):
             return value
         structured = value if is_whole and isinstance(value, dict) else None
-        return ToolResult([_adapting.report(outcome), *images], structured_content=structured)
+        return ToolResult(
+            [TextContent(type="text", text=_adapting.report(outcome)), *images], structured_content=structured
+        )
 
 
 def code_mode(sandbox: Sandbox | None = None, **options: Any) -> CodeMode:

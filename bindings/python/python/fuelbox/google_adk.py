@@ -31,6 +31,8 @@ def _write(files):
     for name, content in files.items():
         with open(f"/tmp/{os.path.basename(name)}", "wb") as file:
             file.write(base64.b64decode(content) if isinstance(content, str) else content)
+    if os.getcwd() == "/":
+        os.chdir("/tmp")
 _write(_files)
 del _write, _files
 """

@@ -2,6 +2,8 @@
 
 import os
 import re
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -17,5 +19,9 @@ needs_cpython = pytest.mark.skipif("FUELBOX_TEST_RUNTIME" not in os.environ, rea
 def run_example(heading: str, **names: Any) -> dict[str, Any]:
     """Runs the manual's example under that heading."""
     section = (ROOT / "docs/frameworks.md").read_text(encoding="utf-8").split(f"\n## {heading}\n")[1]
-    exec(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1], names)
+    with tempfile.TemporaryDirectory() as folder:
+        # smolagents reads a tool's source from its file.
+        script = Path(folder, "example.py")
+        script.write_text(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1], encoding="utf-8")
+        exec(compile(script.read_bytes(), script, "exec"), names)
     return names

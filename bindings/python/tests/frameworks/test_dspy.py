@@ -14,7 +14,7 @@ from fuelbox.dspy import InterpreterFactory, SandboxInterpreter
 
 
 def script(*steps: str) -> Any:
-    return DummyLM([{"reasoning": "Next.", "code": step} for step in steps])
+    return DummyLM([{"plan": "Next.", "code": step} for step in steps])
 
 
 def test_the_example() -> None:
@@ -38,9 +38,10 @@ def test_steps_share_variables_and_the_model_sees_each_failure() -> None:
     ]
     helper = DummyLM([{"answer": "fine"}])
     rlm = dspy.RLM("text -> label, count: int", tools=[stock], sub_lm=helper, interpreter_factory=InterpreterFactory())
+    rlm = rlm.deepcopy()
     with dspy.context(lm=script(*steps)):
-        result = rlm.deepcopy()(text="one two")
-    assert (result.label, result.count, len(helper.history)) == ("a", 2, 1)
+        result = rlm(text="one two")
+    assert (result.label, result.count, len(rlm.sub_lm.history)) == ("a", 2, 1)
     for step, text in zip(
         result.trajectory, ["2", "KeyError: 'gold'", "SyntaxError", "missing required argument 'count'"]
     ):

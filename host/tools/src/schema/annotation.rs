@@ -151,10 +151,11 @@ impl<'a> Annotator<'a> {
         let outer = self.looks_ahead;
         let text = self.definition(schema, &name, &title);
         self.looks_ahead = outer;
-        // Tools often share a class.
+        // Tools often share a class. One that is made by a call spells its name twice.
+        let mentions = if text.starts_with(&format!("{name} =")) { 2 } else { 1 };
         let is_same = |(other, known): &&(String, String)| {
             other.trim_end_matches(char::is_numeric) == name.trim_end_matches(char::is_numeric)
-                && known.replacen(other.as_str(), &name, 1) == text
+                && known.replacen(other.as_str(), &name, mentions) == text
         };
         let name = self.stubs.classes.iter().find(is_same).map(|(other, _)| other.clone()).unwrap_or_else(|| {
             self.stubs.classes.push((name.clone(), text.clone()));
