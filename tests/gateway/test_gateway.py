@@ -178,7 +178,7 @@ def test_a_bad_token_or_address_is_explained_and_no_redirect_is_followed(shop):
 def test_stubs_have_the_servers_types(shop):
     stubs = shop.fuelbox("policy", "--stubs").stdout
     assert 'def shop_power(base: int, exponent: int = 2) -> int:\n    """Raises a number to a power."""' in stubs
-    assert 'def shop_find_products(kind: Literal["tea", "gold"]) -> list[TypedDict[' in stubs
+    assert 'def shop_find_products(kind: Literal["tea", "gold"]) -> list[Product' in stubs
     compile(stubs, "stubs", "exec")
 
 

@@ -35,7 +35,7 @@ async def test_what_a_cut_description_lacks_can_be_looked_up(stdio, tmp_path):
         f"args = {json.dumps([str(shop), 'stdio', '2025-11-25'])}\n"
         "tools = ['power', 'find-products', 'total', 'repeat', 'logo']\nenvironment.SHOP_TOKEN = 'none'\n"
     )
-    async with stdio("--policy", tmp_path / "policy.toml") as client:
+    async with stdio("--policy", tmp_path / "policy.toml", "--read", shop.parents[1] / "python") as client:
         tools = {tool.name: tool.description for tool in (await client.list_tools()).tools}
         seen = tools["run_python"][:2048]
         assert len(tools["run_python"]) > 2048 and "describe" in tools

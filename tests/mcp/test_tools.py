@@ -179,7 +179,7 @@ async def test_descriptions_tell_the_real_sandbox(connect, folder, tmp_path):
         modules = await Conversation(client).value("import sys\nsorted(sys.stdlib_module_names)")
     assert list(tools) == ["run_python", "evaluate", "read_file", "write_file", "pending_diff"]
     description = tools["run_python"].description
-    assert description.rsplit(": ", 1)[1].split() == [name for name in modules if name[0] != "_"]
+    assert description.split("modules are: ")[1].splitlines()[0].split() == [name for name in modules if name[0] != "_"]
     for fact in [
         "/project (the working directory)",
         "review",

@@ -38,6 +38,16 @@ fn sessions_of_format_1_open() {
     assert_eq!(repr(sandbox.load(saved).unwrap().run("observe()")), expected);
 }
 
+/// Another build may have arranged its library differently.
+#[test]
+fn no_private_module_is_named() {
+    let payload = unpacked(&session_after(&sandbox(), VARIABLES).dump().unwrap()).1;
+    let text = String::from_utf8_lossy(&payload);
+    let modules = Vec::from_iter(text.split(r#"["import",""#).skip(1).filter_map(|rest| rest.split('"').next()));
+    let is_private = |name: &&&str| **name != "__main__" && name.split('.').any(|part| part.starts_with('_'));
+    assert_eq!((modules.contains(&"typing"), modules.iter().find(is_private)), (true, None));
+}
+
 #[test]
 fn a_session_of_the_built_in_interpreter_opens_in_either_runtime() {
     let dump = session_after(&Sandbox::new(Policy::default()).unwrap(), VARIABLES).dump().unwrap();

@@ -24,7 +24,7 @@ _HOMES = {
     "_variables": (
         "AnyStr NewType NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs TypeAliasType TypeVar TypeVarTuple"
     ),
-    "_generic": ("Generic Protocol get_protocol_members is_protocol runtime_checkable"),
+    "_generic": ("Generic Protocol _ProtocolMeta get_protocol_members is_protocol runtime_checkable"),
     "_interfaces": (
         "BinaryIO IO SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt "
         "SupportsRound TextIO"
@@ -40,7 +40,7 @@ _HOMES = {
 
 def __getattr__(name: str) -> _Any:
     if name == "__all__":
-        return sorted(["TYPE_CHECKING", "Text", *" ".join(_HOMES.values()).split()])
+        return sorted(["TYPE_CHECKING", "Text", *[it for it in " ".join(_HOMES.values()).split() if it[0] != "_"]])
     for home, names in _HOMES.items():
         if f" {name} " in f" {names} ":
             __import__("typing." + home)

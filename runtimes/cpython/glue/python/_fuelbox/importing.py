@@ -4,6 +4,7 @@ import codecs
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source, spec_from_file_location
 from types import CodeType, ModuleType
@@ -81,5 +82,7 @@ class MountLoader(SourceFileLoader):
         wide = "utf-32" if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)) else "utf-16"
         is_wide = wide == "utf-32" or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         code = compile(data.decode(wide) if is_wide else data, self.path, "exec", dont_inherit=True)
-        sources.remember(self.path, data.decode(wide) if is_wide else decode_source(data))
+        # This decoder refuses a few files that the compiler takes. Their functions then cannot move to another build.
+        with suppress(SyntaxError, UnicodeError):
+            sources.remember(self.path, data.decode(wide) if is_wide else decode_source(data))
         return code

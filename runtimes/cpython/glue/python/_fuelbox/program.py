@@ -94,13 +94,13 @@ def _prepare(file_name: str, arguments: list[str], environment: list[tuple[str, 
     vars(main)["__builtins__"] = builtins
     if not file_name.startswith("<"):
         main.__file__ = file_name
-    unawaited.install()
 
 
 def _define(digest: int) -> None:
     global _tools_digest
     if digest != _tools_digest:
         _tools.define(sys.modules["__main__"], _host.available_tools())
+        unawaited.install()
         _tools_digest = digest
 
 
