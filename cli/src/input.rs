@@ -25,7 +25,7 @@ pub fn describe(path: &Path) -> String {
 }
 
 /// A second reader would find it empty, and take that for its input.
-fn claim_stdin() -> Result<()> {
+pub fn claim_stdin() -> Result<()> {
     static CLAIMED: AtomicBool = AtomicBool::new(false);
     ensure!(
         !CLAIMED.swap(true, Ordering::Relaxed),

@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod options;
 mod report;
+mod rows;
 mod saving;
 mod signals;
 mod source;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgMatches, Args};
-use fuelbox::{Mount, MountMode, Permission, Policy, Runtime, Sandbox, SandboxBuilder};
+use fuelbox::{Mount, MountMode, Permission, Policy, Runtime, Sandbox, SandboxBuilder, Syntax};
 
 use crate::{approval, terminal};
 
@@ -32,6 +32,9 @@ pub struct Options {
     /// The interpreter of programs. cpython has pandas, and higher default limits [default: builtin]
     #[arg(long, value_name = "builtin|cpython")]
     runtime: Option<Runtime>,
+    /// What an expression may say. formula adds fields, methods, comprehensions and pure functions [default: basic]
+    #[arg(long, value_name = "basic|formula")]
+    syntax: Option<Syntax>,
     /// Keep the interpreter's native code here, in place of the user's cache folder
     #[arg(long, value_name = "DIR", value_parser = path())]
     cache: Option<PathBuf>,
@@ -125,6 +128,7 @@ impl Options {
     pub fn policy(&self) -> Result<Policy> {
         let mut policy = self.policy.as_ref().map(Policy::load).transpose()?.unwrap_or_default();
         policy = self.runtime.into_iter().fold(policy, Policy::with_runtime);
+        policy.syntax = self.syntax.unwrap_or(policy.syntax);
         policy.cpython.file = policy.cpython.file.or_else(|| std::env::var_os("FUELBOX_CPYTHON_FILE").map(Into::into));
         policy = self.mounts.iter().cloned().fold(policy, Policy::mount);
         policy = self.allow_command.iter().fold(policy, Policy::allow_command);

@@ -80,7 +80,7 @@ fn note_effects(outcome: &Outcome) {
     if let Some(calls) = lasting_calls(&outcome.effects).filter(|_| !outcome.is_ok()) {
         terminal::error_line(&format!("fuelbox: these calls are not undone: {calls}"));
     }
-    if let Some(note) = discarded(outcome).filter(|_| outcome.status == Status::Error) {
+    if let Some(note) = discarded(outcome).filter(|_| matches!(outcome.status, Status::Ok | Status::Error)) {
         terminal::error_line(&format!("fuelbox: {note}"));
     }
 }

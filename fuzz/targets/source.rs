@@ -20,7 +20,8 @@ fuzz_target!(init: apart::start(Worker::Fresh, prepare, check), |data: &[u8]| ->
 
 fn compiles(source: &str) -> bool {
     let functions = ["len", "sum", "max"].map(String::from);
-    let others = [Mode::Exec, Mode::Eval, Mode::Library, Mode::Expression { functions: &functions }];
+    let (basic, formula) = (Mode::Expression { functions: &functions }, Mode::Formula { functions: &functions });
+    let others = [Mode::Exec, Mode::Eval, Mode::Library, basic, formula];
     compiles_as(source, others[source.len() % others.len()]);
     compiles_as(source, Mode::Program)
 }

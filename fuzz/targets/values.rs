@@ -5,7 +5,7 @@
 use fuelbox_core::value::{Value, codec};
 use fuelbox_fuzz::apart::{self, Worker};
 use fuelbox_fuzz::{interpreter, memory};
-use fuelbox_runtime::host::{Completion, Expression};
+use fuelbox_runtime::host::Completion;
 use libfuzzer_sys::fuzz_target;
 
 const MEMORY: usize = 16 << 10;
@@ -14,7 +14,7 @@ fuzz_target!(init: apart::start(Worker::Reused, interpreter::start, survives_the
     let (decoded, peak) = memory::measure(|| codec::decode(data, MEMORY as u64));
     // Closing a dict copies it, and the stack of open containers is outside the limit.
     assert!(peak <= 4 * MEMORY + 2 * data.len() + (48 << 10), "decoding took {peak} bytes");
-    let as_row = codec::rows::decode(data, 1, MEMORY as u64).map(|(values, _)| format!("{:?}", values[0]));
+    let as_row = codec::rows::decode(data, MEMORY as u64).map(|(value, _)| format!("{value:?}"));
     assert_eq!(as_row.ok(), decoded.as_ref().ok().map(|value| format!("{value:?}")), "rows decode differently");
     if let Ok(value) = decoded {
         survives_the_codec(&value);
@@ -41,9 +41,7 @@ fn survives_the_codec(value: &Value) {
 fn survives_the_guest(data: &[u8]) {
     let value = codec::decode(data, u64::MAX).expect("it was decoded before");
     let Ok(inputs) = codec::encode_inputs(&[("x".into(), value.clone())]) else { return };
-    let limits = interpreter::LIMITS;
-    let expression = Expression { source: "x".into(), inputs, functions: Vec::new(), profiled: false, limits };
-    match fuelbox_interpreter::evaluate(expression) {
+    match fuelbox_interpreter::run(interpreter::program("x", &inputs)) {
         Completion::Returned(success) => {
             let encoded = success.value.expect("an input can be a result");
             let returned = codec::decode(&encoded, u64::MAX).expect("the host can read a result");

@@ -21,6 +21,10 @@ impl Sandbox {
         let again = Request {
             inputs: request.inputs.clone(),
             cancellation: request.cancellation.clone(),
+            compiled: request.compiled.clone(),
+            limits: request.limits.clone(),
+            approver: request.approver.clone(),
+            context: request.context.clone(),
             ..Request::new(&request.source)
         };
         let measured = self.profile_as(Kind::Expression, request)?.outside;

@@ -12,7 +12,7 @@ use fuelbox_files::{Files, LIFETIME};
 use serde::Serialize;
 
 use crate::providers::{gateway, http};
-use crate::{Error, Mount, MountMode, Permission, Policy, Remedy, Wording};
+use crate::{Error, Mount, MountMode, Permission, Policy, Remedy, Syntax, Wording, functions};
 
 /// What a [`Policy`] opens, for a person to check. It displays as `fuelbox policy` prints it.
 ///
@@ -87,7 +87,7 @@ impl Policy {
         }
         let boundaries = [
             ("execution", execution),
-            ("expressions", vec![format!("may call {}; no files", listed(&self.functions))]),
+            ("expressions", self.describe_expressions()),
             ("commands", vec![listed(&allowed)]),
             ("approval", self.describe_marks()),
             (
@@ -125,6 +125,20 @@ impl Policy {
         files.mounts().iter().for_each(|mount| self.warn_of_mount(&files, mount, wording, &mut warnings));
         self.warn_of_settings(&mut warnings);
         Ok(Exposure { boundaries: boundaries.map(|(name, lines)| (name.into(), lines)).into(), warnings })
+    }
+
+    fn describe_expressions(&self) -> Vec<String> {
+        let defined = Vec::from_iter(functions::defined_in(&self.definitions).map(String::from));
+        let tools = Vec::from_iter(functions::wanted_tools(self).cloned());
+        let formulas = "may be formulas, with fields, comprehensions, and methods and functions that change nothing";
+        let lines = [
+            Some(format!("may call {}; no files", listed(&self.functions))),
+            (self.syntax == Syntax::Formula).then(|| formulas.into()),
+            (!defined.is_empty()).then(|| format!("may call the definitions {}", listed(&defined))),
+            (!tools.is_empty())
+                .then(|| format!("the sandbox opens only if these are read-only tools: {}", listed(&tools))),
+        ];
+        lines.into_iter().flatten().collect()
     }
 
     fn describe_marks(&self) -> Vec<String> {

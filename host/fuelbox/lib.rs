@@ -30,6 +30,8 @@ mod code;
 mod commands;
 mod cost;
 mod exposure;
+mod formula;
+mod functions;
 mod guest;
 #[cfg_attr(not(feature = "keys"), allow(dead_code))]
 mod keys;
@@ -43,6 +45,7 @@ mod providers;
 pub mod pull;
 mod request;
 mod resumption;
+mod rows;
 mod run;
 mod runtime;
 mod sandbox;
@@ -61,15 +64,18 @@ mod waiting;
 pub use approval::{Approver, Decision, Question};
 pub use call::Call;
 pub use exposure::Exposure;
+pub use formula::{Formula, Mistake, Position};
 #[doc(hidden)]
 pub use fuelbox_core::Envelope;
 pub use fuelbox_core::audit::{AuditRecord, AuditSink};
 pub use fuelbox_core::escape::escape_text;
 #[doc(hidden)]
 pub use fuelbox_core::folders::expand_home;
+#[doc(hidden)]
+pub use fuelbox_core::policy::units::parse_count;
 pub use fuelbox_core::policy::{
     CpythonPolicy, FilePolicy, HttpCredential, HttpPolicy, HttpTarget, Isolation, Limits, Mount, MountMode, Permission,
-    Rate, Runtime, Server, SessionLimits, ToolLimits,
+    Rate, Runtime, Server, SessionLimits, Syntax, ToolLimits,
 };
 pub use fuelbox_core::report::{Change, ChangeKind, Changes, Effect, EffectStatus};
 pub use fuelbox_core::text::decode_text;
@@ -89,7 +95,7 @@ pub use guest::serve_as_worker;
 pub use keys::Key;
 pub use outcome::{Outcome, RowsOutcome};
 pub use policy::Policy;
-pub use profile::{Cost, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};
+pub use profile::{Cost, FrameFuel, FrameKind, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};
 pub use prompt::Prompt;
 pub use request::Request;
 #[cfg(feature = "cpython")]

@@ -131,8 +131,11 @@ pub struct RowsOutcome {
     /// [`Status::Ok`] if every row was evaluated, even if some raised.
     pub status: Status,
     /// For each row in order, its value, or its exception without a traceback. A value that is too deep or too large
-    /// is a problem of the kind `value`. After a limit or a cancellation, only some of the first rows are here.
+    /// is a problem of the kind `value`, and a row beyond its own limit one of the kind `row_fuel`. After any other limit
+    /// or a cancellation, only the rows that had ended are here.
     pub rows: Vec<Result<Value, Problem>>,
+    /// The fuel of each of them: taking in its columns, running, and giving its value.
+    pub fuel: Vec<u64>,
     /// Present unless the status is [`Status::Ok`].
     pub error: Option<Problem>,
     /// What all the rows together used of the budget.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fuelbox_core::policy::units::{format_duration, format_size};
 
-use crate::{Mount, MountMode, Permission, Sandbox};
+use crate::{Mount, MountMode, Permission, Sandbox, Syntax};
 
 /// Those of the built-in interpreter. They are listed here so that a prompt need not wait for it to be compiled.
 const MODULES: &str = "abc argparse array ast asyncio base64 binascii bisect builtins calendar cmath codecs collections \
@@ -86,6 +86,19 @@ impl Prompt<'_> {
             text.extend(verbs.map(|verbs| format!(" The user's files cannot be {}.", verbs.join(" or "))));
         }
         text
+    }
+
+    /// What an expression may use. It is no part of the whole text, which is about programs.
+    pub fn expressions(&self) -> String {
+        let functions = &self.0.services.functions;
+        match (functions.syntax, functions.names.join(", ")) {
+            (Syntax::Formula, names) => format!(
+                "It may use fields, methods that change nothing, f-strings, comprehensions, pure builtins, math, date, \
+                 datetime, timedelta and Decimal, and call: {names}."
+            ),
+            (_, names) if names.is_empty() => "It may call no functions.".into(),
+            (_, names) => format!("It may call only these functions: {names}."),
+        }
     }
 
     /// The limits of one run.

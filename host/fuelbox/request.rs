@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use fuelbox_tools::Context;
 
+use crate::functions::Compiled;
 use crate::providers::EmbedderTools;
 use crate::{Answer, Approver, Cancellation, Channel, Key, Limits, Value};
 
@@ -36,6 +37,9 @@ pub struct Request {
     pub(crate) resumption: Option<Box<(Vec<u8>, Answer)>>,
     pub(crate) tools: EmbedderTools,
     pub(crate) limits: Option<Box<Limits>>,
+    pub(crate) compiled: Option<Arc<Compiled>>,
+    pub(crate) row_fuel: Option<u64>,
+    pub(crate) is_dry_run: bool,
 }
 
 impl Request {
@@ -155,6 +159,19 @@ impl Request {
     /// Lets `cancellation` stop the run.
     pub fn cancellation(mut self, cancellation: &Cancellation) -> Self {
         self.cancellation = Some(cancellation.clone());
+        self
+    }
+
+    /// Limits each row of [`eval_rows`](crate::Sandbox::eval_rows). One that needs more fuel, or more memory than the run
+    /// has, fails alone.
+    pub fn row_fuel(mut self, fuel: u64) -> Self {
+        self.row_fuel = Some(fuel);
+        self
+    }
+
+    /// Discards what the program writes to files, even if it succeeds. Its tools still act.
+    pub fn dry_run(mut self) -> Self {
+        self.is_dry_run = true;
         self
     }
 }

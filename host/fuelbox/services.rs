@@ -10,6 +10,7 @@ use fuelbox_files::Files;
 use fuelbox_tools::Toolbox;
 
 use crate::approval::Approver;
+use crate::functions::Functions;
 use crate::guest::Loader;
 use crate::policy::Policy;
 use crate::runtime::Library;
@@ -19,6 +20,7 @@ pub(crate) struct Services {
     pub policy: Arc<Policy>,
     pub files: Files,
     pub toolbox: Arc<Toolbox>,
+    pub functions: Arc<Functions>,
     pub approver: Option<Approver>,
     pub audit: Audit,
     /// For programs.

@@ -65,13 +65,10 @@ impl Descriptions<'_> {
     }
 
     pub fn evaluate(&self) -> String {
-        let functions = match &self.sandbox.policy().functions[..] {
-            [] => "no functions".into(),
-            functions => format!("only these functions: {}", functions.join(", ")),
-        };
         format!(
-            "Evaluates one Python expression over `inputs`, such as `round(sum(prices) * rate, 2)`. It may call \
-             {functions}. It has no imports, no files and none of run_python's variables."
+            "Evaluates one Python expression over `inputs`, such as `round(sum(prices) * rate, 2)`. {} It has no imports, \
+             no files and none of run_python's variables.",
+            self.prompt().expressions()
         )
     }
 

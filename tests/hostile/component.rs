@@ -7,7 +7,7 @@ use wit_component::{ComponentEncoder, StringEncoding, embed_component_metadata};
 use wit_parser::abi::{AbiVariant, WasmType};
 use wit_parser::{Function, Resolve, WorldId, WorldItem};
 
-/// Where imports put their results, and where a snapshot and a batch are said to be.
+/// Where imports put their results, where a snapshot is said to be, and how many rows a batch gives.
 pub const ANSWER: u32 = 64;
 /// The completion that every case returns. Unless the case changes it, it says that the value is `None`.
 pub const COMPLETION: u32 = 512;
@@ -91,7 +91,7 @@ impl Builder {
         }
         let texts = String::from_iter(self.texts.iter().map(|byte| format!("\\{byte:02x}")));
         let (pages, value_length) = (MEMORY >> 16, COMPLETION + 12);
-        let expression = "i32 i32 i32 i32 i32 i32 i32 i64 i32 i32 i64";
+        let expression = "i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i64 i32 i32 i64";
         format!(
             r#"(module {items}
                 (table funcref (elem{table}))
@@ -107,7 +107,12 @@ impl Builder {
                 (func (export "evaluate") (param {expression}) (result i32) (call $act (local.get 1)))
                 (func (export "run") (param i32) (result i32) (call $act (i32.load offset=4 (local.get 0))))
                 (func (export "prepare-rows") (param {expression} i32 i32) (result i32) (call $act (local.get 1)))
-                (func (export "evaluate-rows") (param i32 i32) (result i32) (i32.const {ANSWER}))
+                (func (export "evaluate-rows") (param i32 i32 i32) (local $rows i32)
+                    (loop (if (i32.lt_u (local.get $rows) (i32.load (i32.const {ANSWER}))) (then
+                        (call $begin-row)
+                        (call $finish-row (i32.const 0) (i32.const 1))
+                        (local.set $rows (i32.add (local.get $rows) (i32.const 1)))
+                        (br 1)))))
                 (func (export "checkpoint") (result i32) (i32.const {ANSWER}))
                 (func (export "initialise") (param i32))
                 (func (export "prepare-restore"))

@@ -12,7 +12,6 @@ fn samples() -> Vec<Vec<u8>> {
     let text = || String::from("é text");
     let exception =
         runs::Exception { kind: text(), message: text(), traceback: text(), exit_code: Some(3), refusal: None };
-    let failures = vec![runs::RowFailure { row: 1, kind: text(), message: text() }];
     let messages = [
         FromWorker::Hello(text()),
         FromWorker::Ready(Confinement { enforced: vec![text(), text()], gaps: Vec::new() }),
@@ -20,7 +19,8 @@ fn samples() -> Vec<Vec<u8>> {
         FromWorker::Call(7, Import::write_at(1, Some(2), vec![3; 40])),
         FromWorker::Call(7, Import::declare(vec![(text(), 1)], vec![(0, 1), (0, 2)])),
         FromWorker::Completed(7, runs::Completion::Raised(exception)),
-        FromWorker::Evaluated(7, runs::Batch { values: vec![0; 9], failures }),
+        FromWorker::Call(7, Import::fail_row(text(), text())),
+        FromWorker::Evaluated(7),
         FromWorker::Stopped(None, StopReason::Fault(text())),
     ];
     messages.iter().map(framed).collect()

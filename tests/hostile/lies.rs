@@ -41,7 +41,7 @@ fn a_malformed_result_is_an_error_and_commits_nothing() {
 
 #[test]
 fn a_batch_must_have_one_result_for_each_row() {
-    let values = |count| store(ANSWER, [0, count, 0, 0]);
+    let values = |count| store(ANSWER, [count]);
     for stage in Stage::all(&Builder::new().build([2, 1, 3, u32::MAX].map(values)), |_| {}) {
         let evaluate = |number| stage.sandbox.eval_rows(case(number), ["n"], [[Value::from(1)], [Value::from(2)]]);
         assert_eq!(evaluate(0).unwrap().rows, [Ok(Value::None), Ok(Value::None)]);

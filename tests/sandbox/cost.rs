@@ -1,9 +1,9 @@
 use std::fs;
 use std::path::Path;
 
-use fuelbox::{ErrorKind, FunctionFuel, Policy, Profile, Request, Sandbox, Status};
+use fuelbox::{ErrorKind, FrameKind, FunctionFuel, Policy, Profile, Request, Sandbox, Status};
 
-use crate::{sandbox, sandbox_with, switched};
+use crate::{sandbox, sandbox_with, switched, workspace};
 
 /// Far more fuel than anything else in these programs.
 const HEAVY: &str = "sum([1] * 100_000)";
@@ -14,6 +14,7 @@ fn adds_up(profile: Profile) -> Profile {
     assert_eq!(profile.lines.iter().sum::<u64>(), inside);
     assert_eq!(profile.functions.iter().map(|function| function.fuel).sum::<u64>(), inside);
     assert_eq!(profile.stacks.iter().map(|stack| stack.fuel).sum::<u64>(), inside);
+    assert_eq!(profile.frames.iter().map(|frame| frame.fuel).sum::<u64>(), inside);
     profile
 }
 
@@ -135,4 +136,44 @@ fn marks_change_nothing_that_a_program_does() {
         let (marked, plain) = (adds_up(sandbox().profile(&*source).unwrap()).outcome, sandbox().run(source).unwrap());
         assert_eq!((marked.stdout_text(), &marked.error), (plain.stdout_text(), &plain.error), "{}", path.display());
     }
+}
+
+#[test]
+fn a_lines_fuel_is_shared_among_builtins_modules_and_own_functions() {
+    for (source, kind, expected) in [
+        (
+            "xs = [1] * 9999\ndef key(n): return sum(xs)\nsorted(range(9), key=key)",
+            FrameKind::Builtin,
+            "3 sorted key 2 sum",
+        ),
+        ("text = 'a ' * 9999\ntext.split()", FrameKind::Builtin, "2 str.split"),
+        ("import json\njson.dumps([1] * 9999)", FrameKind::Module, "2 json.dumps"),
+        ("import math\nmath.factorial(9999) > 0", FrameKind::Module, "2 math.factorial"),
+        ("import statistics", FrameKind::Module, "1 import statistics"),
+        (
+            "from decimal import Decimal\nd = Decimal(2)\nfor _ in range(999): d + d",
+            FrameKind::Module,
+            "3 decimal.Decimal.__add__",
+        ),
+        ("len([]), [1] * 999_999 == 0", FrameKind::Line, "1"),
+    ] {
+        let frames = profile(source).frames;
+        let heaviest = frames.iter().max_by_key(|frame| frame.fuel).unwrap();
+        let chain = std::iter::successors(Some(heaviest), |frame| frame.parent.map(|parent| &frames[parent]));
+        let mut chain =
+            Vec::from_iter(chain.map(|it| if it.name.is_empty() { it.line.to_string() } else { it.name.clone() }));
+        chain.reverse();
+        assert_eq!((heaviest.kind, chain.join(" ")), (kind, format!("<module> {expected}")));
+    }
+}
+
+#[test]
+fn a_dry_run_changes_no_file() {
+    let (folder, policy) = workspace();
+    let sandbox = Sandbox::new(policy).unwrap();
+    let request = || Request::new("import os\nopen('new.txt', 'w').write('x')").dry_run();
+    let outcome = sandbox.profile(request()).unwrap().outcome;
+    assert_eq!((outcome.status, outcome.changes.discarded.len()), (Status::Ok, 1));
+    assert!(!folder.path().join("new.txt").exists());
+    assert_eq!(sandbox.run(request().key("key")).unwrap_err().kind(), ErrorKind::Input);
 }

@@ -8,6 +8,8 @@ mod cost;
 mod embedding;
 mod expressions;
 mod files;
+mod formula_rows;
+mod formulas;
 mod gateway;
 mod growth;
 mod http;

@@ -9,6 +9,7 @@ mod changes;
 mod errors;
 mod events;
 mod exit;
+mod formula;
 mod job;
 mod mailbox;
 mod per_fork;
@@ -33,6 +34,7 @@ mod _native {
         changes::{ChangeSet, ChangeSets},
         events::{Event, next_event},
         exit::ExitHandler,
+        formula::Formula,
         job::Job,
         policy::{complete_policy, load_policy},
         process::{after_fork_in_child, after_fork_in_parent, before_fork},

@@ -10,6 +10,7 @@ use pyo3::types::{PyBytes, PyDict};
 
 use crate::errors::InputError;
 use crate::events::Token;
+use crate::formula::Formula;
 use crate::job::JobSetup;
 use crate::tool::{self, Tool};
 use crate::{lock, value};
@@ -62,6 +63,9 @@ impl Cancellation {
 pub struct Run<'py> {
     /// Code, or the name of a command.
     source: String,
+    /// What the code has been prepared as.
+    formula: Option<Bound<'py, Formula>>,
+    row_fuel: Option<String>,
     /// Variables, or a command's arguments.
     inputs: Option<Bound<'py, PyDict>>,
     key: Option<(String, String)>,
@@ -91,7 +95,13 @@ impl Run<'_> {
             return Ok((setup.builder.attach(request), setup));
         }
         let (inputs, key, setup) = (self.named_values("input", max_bytes)?, self.key(), self.setup());
-        let request = Request::new(mem::take(&mut self.source));
+        let prepared = self.formula.as_ref().map(|formula| Request::from(&formula.get().0));
+        let mut request = prepared.unwrap_or_else(|| Request::new(mem::take(&mut self.source)));
+        if let Some(amount) = &self.row_fuel {
+            let fuel =
+                fuelbox::parse_count(amount).map_err(|error| InputError::new_err(format!("row_fuel: {error}")))?;
+            request = request.row_fuel(fuel);
+        }
         let mut request = self.narrow(request)?.arguments(self.argv.unwrap_or_default());
         request = inputs.into_iter().fold(request, |request, (name, value)| request.input(name, value));
         if let Some(stdin) = self.stdin {

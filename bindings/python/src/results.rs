@@ -40,7 +40,7 @@ pub fn fuel_version() -> (String, String) {
     (version.guest, version.wasmtime)
 }
 
-fn status(status: Status) -> &'static str {
+pub fn status(status: Status) -> &'static str {
     match status {
         Status::Ok => "ok",
         Status::Blocked => "blocked",
@@ -53,15 +53,15 @@ fn status(status: Status) -> &'static str {
 }
 
 /// Its scope, its key there, and its tool.
-type LimitFields<'a> = (&'static str, &'static str, Option<&'a str>);
+pub type LimitFields<'a> = (&'static str, &'static str, Option<&'a str>);
 
 /// Its rule, reason and remedy.
-type DenialFields<'a> = (String, &'a str, Option<String>);
+pub type DenialFields<'a> = (String, &'a str, Option<String>);
 
-type ProblemFields<'a> =
+pub type ProblemFields<'a> =
     (&'a str, &'a str, Option<&'a str>, Option<i32>, Option<LimitFields<'a>>, Option<DenialFields<'a>>);
 
-fn problem(problem: &Problem) -> ProblemFields<'_> {
+pub fn problem(problem: &Problem) -> ProblemFields<'_> {
     let (limit, denial) = (problem.limit().and_then(limit), problem.denial().map(denial));
     (&problem.kind, &problem.message, problem.traceback.as_deref(), problem.exit_code, limit, denial)
 }
@@ -159,7 +159,7 @@ impl IntoPython for RowsOutcome {
             values.append(py.None())?;
             failures.append((index, kind, message))?;
         }
-        (status(self.status), values, failures, self.error.as_ref().map(problem), usage(self.usage))
+        (status(self.status), values, failures, &self.fuel, self.error.as_ref().map(problem), usage(self.usage))
             .into_bound_py_any(py)
     }
 }
@@ -172,7 +172,7 @@ impl IntoPython for Cost {
 
 impl IntoPython for Profile {
     fn into_python(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        let parts = json(&(self.fuel, self.outside, &self.lines, &self.functions, &self.stacks))?;
+        let parts = json(&(self.fuel, self.outside, &self.lines, &self.functions, &self.stacks, &self.frames))?;
         (outcome(py, &self.outcome)?, parts).into_bound_py_any(py)
     }
 

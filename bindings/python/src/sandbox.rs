@@ -32,7 +32,7 @@ pub fn open_sandbox(
 ) -> PyResult<Job> {
     let mut policy = policy::parse(policy)?;
     policy.origin = origin;
-    let starts_servers = !policy.servers.is_empty();
+    let may_take_long = !policy.servers.is_empty() || !policy.definitions.is_empty();
     let mut builder = fuelbox::Sandbox::builder(policy).jit(jit).wording(WORDING.clone());
     builder = tool::cloned(&tools).into_iter().fold(builder, fuelbox::SandboxBuilder::tool);
     if let Some(token) = audit {
@@ -41,7 +41,7 @@ pub fn open_sandbox(
     if let Some(folder) = cache {
         builder = builder.cache_directory(folder);
     }
-    Ok(match starts_servers {
+    Ok(match may_take_long {
         true => Job::on_thread(JobSetup::default(), || builder.build()),
         false => Job::new(JobSetup::default(), async { builder.build() }),
     })
@@ -68,6 +68,14 @@ impl Sandbox {
         }
         let (sandbox, (request, setup)) = (self.0.clone(), run.into_request(self.max_bytes())?);
         Ok(Job::new(setup, async move { sandbox.eval_rows_async(request, columns, table).await }))
+    }
+
+    fn prepare(&self, source: String, names: Option<Vec<String>>) -> Job {
+        let sandbox = self.0.clone();
+        Job::on_thread(JobSetup::default(), move || match names {
+            Some(names) => sandbox.prepare_with(&source, names),
+            None => sandbox.prepare(&source),
+        })
     }
 
     fn run(&self, run: Run<'_>) -> PyResult<Job> {

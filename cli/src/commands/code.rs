@@ -11,6 +11,7 @@ use crate::execute::{ExitScope, execute};
 use crate::exit::Exit;
 use crate::input::Variables;
 use crate::options::{KEY_HELP, Options};
+use crate::rows::{self, RowOptions};
 use crate::saving::{KeptSession, SessionFlag, SuspendFlag, SuspensionFile};
 use crate::{input, report, source, terminal};
 
@@ -25,6 +26,8 @@ pub struct Eval {
     variables: Variables,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    rows: RowOptions,
 }
 
 #[derive(Args)]
@@ -53,11 +56,15 @@ pub struct Run {
     pub options: Options,
 }
 
-pub fn eval(Eval { expression, key, variables, options }: Eval) -> Result<Exit> {
+pub fn eval(Eval { expression, key, variables, options, rows }: Eval) -> Result<Exit> {
     let sandbox = options.sandbox()?;
     let limits = &sandbox.policy().limits;
     let source = if expression == "-" { source::read(Path::new("-"), &options, sandbox.policy())? } else { expression };
-    let request = request(source, input::variables(&variables, limits)?);
+    let variables = input::variables(&variables, limits)?;
+    if let Some(path) = &rows.rows {
+        return rows::evaluate(&sandbox, &source, variables, path, &rows);
+    }
+    let request = request(source, variables);
     let request = key.into_iter().fold(request, Request::key);
     let outcome = execute(ExitScope::Single, |cancellation| sandbox.eval(attach(request, options.json, cancellation)))?;
     if let Some(repr) = outcome.repr.as_ref().filter(|_| !options.json) {

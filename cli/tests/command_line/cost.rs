@@ -116,3 +116,53 @@ fn a_baseline_that_does_not_fit_says_why() {
     assert!(older.status == 0 && older.stderr.contains("guest abc on Wasmtime 1.0.0"), "{older:?}");
     assert!(older.stderr.contains("not in the baseline: 2"));
 }
+
+#[test]
+fn a_sweep_tells_running_from_loading() {
+    let folder = Folder::new();
+    let finished = folder.fuelbox(&[
+        "cost",
+        "x[0]",
+        "sum(x)",
+        "--var",
+        "x=[1,2]",
+        "--sweep",
+        "x=10000,100000",
+        "--plot",
+        "plot.svg",
+    ]);
+    let slopes =
+        |line: &str| Vec::from_iter(line.split_whitespace().take(2).map(|it| it.parse::<f64>().unwrap().round()));
+    let found = Vec::from_iter(finished.stdout.split("of loading").nth(1).unwrap().lines().skip(1).map(slopes));
+    assert_eq!(found, [[0.0, 1.0], [1.0, 1.0]]);
+    assert!(
+        ["running x[0] (slope 0.00)", "loading x (slope"].iter().all(|text| folder.read("plot.svg").contains(text))
+    );
+}
+
+#[test]
+fn a_flame_graph_has_a_colour_for_each_kind_of_frame() {
+    let folder = Folder::new();
+    folder.write(
+        "p.py",
+        "import json\ndef work():\n    return sorted(range(9999)); pass # 1\nx = json.dumps(work()) * 2",
+    );
+    assert_eq!(folder.fuelbox(&["cost", "--program", "p.py", "--flame", "flame.svg"]).status, 0);
+    let flame = folder.read("flame.svg");
+    let colour = |name| {
+        flame.split(&format!("<title>{name}")).nth(1).unwrap().split("fill=\"").nth(1).unwrap().split('"').next()
+    };
+    let colours =
+        std::collections::BTreeSet::from(["work:2", "line 3: return", "sorted", "json.dumps", "(compile)"].map(colour));
+    assert_eq!(colours.len(), 5);
+}
+
+#[test]
+fn a_measured_program_writes_nothing() {
+    let folder = Folder::new();
+    folder.write("p.py", "open('report.txt', 'w').write('gone')");
+    for more in [&[][..], &["--sweep", "n=1,2"]] {
+        assert_eq!(folder.fuelbox(&[&["cost", "--program", "p.py", "--write", "."], more].concat()).status, 0);
+        assert_eq!(folder.read("report.txt"), "Q2 refunds summary");
+    }
+}

@@ -19,6 +19,7 @@ mod main_job;
 mod programs;
 mod repl;
 mod review;
+mod rows;
 mod sessions;
 #[cfg(unix)]
 mod unix;

@@ -21,7 +21,7 @@ pub use bindings::fuelbox::sandbox::console::Channel;
 pub use bindings::fuelbox::sandbox::files::{Access, Entry, EntryKind, Failure, Forbidden, Handle, Metadata};
 pub use bindings::fuelbox::sandbox::profiler::{Event, Phase};
 pub use bindings::fuelbox::sandbox::runs::{
-    Batch, Completion, Exception, Expression, Limits, Program, RowFailure, Success,
+    Action, Completion, Exception, Expression, Limits, Program, Success, Syntax,
 };
 pub use bindings::fuelbox::sandbox::tools::{Answer, Failure as ToolFailure, Ticket, Tool};
 
@@ -63,6 +63,23 @@ pub trait Host {
     fn enter_phase(&self, _phase: Phase) {}
     fn declare(&self, _functions: &[(String, u32)], _places: &[(u32, u32)]) {}
     fn mark(&self, _event: Event, _depth: u32, _place: u32) {}
+    fn callee(&self, _name: &str, _is_builtin: bool) {}
+
+    // Those of expressions, which a host of programs alone has no use for.
+    fn input_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+    /// No bytes at all stand for an empty dict.
+    fn take_inputs(&self, _names: &[String]) -> Vec<u8> {
+        Vec::new()
+    }
+    fn definitions(&self) -> Option<(Vec<u8>, String)> {
+        None
+    }
+    fn refuel(&self) {}
+    fn begin_row(&self) {}
+    fn finish_row(&self, _value: &[u8]) {}
+    fn fail_row(&self, _kind: &str, _message: &str) {}
 
     /// Called after each cycle collection, so that the allocator can pace the next by what survived.
     fn collected(&self) {}

@@ -8,8 +8,8 @@ use ruff_text_size::Ranged;
 pub enum CompileError {
     /// `start` and `end` are byte offsets in the source.
     Syntax { kind: SyntaxKind, message: String, start: u32, end: u32 },
-    /// The expression profile refuses something in the source.
-    Disallowed(String),
+    /// An expression's allowlist refuses what is at this byte offset.
+    Disallowed { message: String, at: u32 },
     /// The source nests too deeply.
     TooDeep,
 }
@@ -35,7 +35,7 @@ impl CompileError {
 impl fmt::Display for CompileError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
-            Self::Syntax { message, .. } | Self::Disallowed(message) => message,
+            Self::Syntax { message, .. } | Self::Disallowed { message, .. } => message,
             Self::TooDeep => "the source is nested too deeply",
         })
     }

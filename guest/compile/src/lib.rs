@@ -15,10 +15,11 @@ mod stored;
 mod tree;
 mod unparse;
 
+pub use allowlist::{FORMULA_FUNCTIONS, FUNCTION_SUFFIX, Mention, is_hidden_attribute};
 pub use error::{CompileError, SyntaxKind};
 pub use fuelbox_text::code_point;
 pub use generate::marks::{Places, add_marks};
-pub use stored::{load, store};
+pub use stored::{load, load_unit, store, store_unit};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
@@ -49,10 +50,23 @@ pub enum Mode<'a> {
     Eval,
     /// The expression profile: one expression, which may call only `functions`.
     Expression { functions: &'a [String] },
+    /// As `Expression`, with the wider syntax and the functions of a formula.
+    Formula { functions: &'a [String] },
+}
+
+/// Code, and the names that it needs if it is an `Expression` or a `Formula`.
+pub struct Unit {
+    pub code: bytecode::Code,
+    pub mentions: Vec<Mention>,
 }
 
 pub fn compile(source: &str, options: &Options) -> Result<bytecode::Code, CompileError> {
-    let tree = parse::parse(source, options)?;
+    compile_unit(source, options).map(|unit| unit.code)
+}
+
+pub fn compile_unit(source: &str, options: &Options) -> Result<Unit, CompileError> {
+    let mut tree = parse::parse(source, options)?;
+    let mentions = allowlist::check(&mut tree, source, options.mode)?;
     let scopes = scope::analyse(&tree, source, options.mode)?;
-    generate::generate(&tree, &scopes, source, options.mode)
+    Ok(Unit { code: generate::generate(&tree, &scopes, source, options.mode)?, mentions })
 }

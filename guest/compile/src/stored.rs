@@ -1,4 +1,4 @@
-//! Code as bytes, for the library that is compiled ahead of time.
+//! Code as bytes, for the library and for expressions that are compiled ahead of time.
 //!
 //! Fields follow each other in order, with numbers as variable-length integers. A child is preceded by its length,
 //! so that loading can skip it.
@@ -9,6 +9,7 @@ use crate::bytecode::{
     Body, Child, Code, CodeKind, Comparison, Constant, Conversion, Delegation, Handler, Intrinsic, Mark, Op,
     Parameters, Reg, Region, ScopeKind, Span, Storage, Variable,
 };
+use crate::{Mention, Unit};
 
 pub fn store(code: &Code) -> Vec<u8> {
     encode(code)
@@ -20,6 +21,15 @@ pub fn store(code: &Code) -> Vec<u8> {
 /// If the bytes came from anywhere else.
 pub fn load(mut bytes: &'static [u8]) -> Code {
     Code::read(&mut bytes)
+}
+
+pub fn store_unit(unit: &Unit) -> Vec<u8> {
+    encode(unit)
+}
+
+/// As [`load`], for [`store_unit`].
+pub fn load_unit(mut bytes: &'static [u8]) -> Unit {
+    Unit::read(&mut bytes)
 }
 
 pub(crate) fn encode(value: &impl Stored) -> Vec<u8> {
@@ -182,6 +192,8 @@ structs! {
     Handler { target exception }
     Span { start end focus_start focus_end plain }
     Child { captures body }
+    Unit { code mentions }
+    Mention { name at is_function }
 }
 
 /// Stores a variant's position in the list given here, then its fields.
@@ -223,7 +235,7 @@ enums! {
     Comparison { Lt Le Eq Ne Gt Ge }
     Conversion { None Str Repr Ascii }
     Delegation { YieldFrom Await }
-    Mark { Call Line Leave }
+    Mark { Call Line Leave Pause Proceed }
     Constant {
         None Ellipsis Bool(value) Int(value) BigInt { digits radix } Float(value) Imaginary(value)
         Str(text) Bytes(bytes) Tuple(items) FrozenSet(items)
@@ -264,6 +276,6 @@ enums! {
         Call { count dst base keywords } LoadMethod { base obj site } CallMethod { count dst base keywords }
         CallSpread { dst base } Return { src } ReturnNone Yield { dst src } GetDelegate { delegation dst src }
         Delegate { dst iter } Raise { src } RaiseFrom { src cause } RaiseHandled Reraise { src }
-        Mark { mark place }
+        Mark { mark place } GetField { dst obj site }
     }
 }

@@ -1,6 +1,6 @@
 //! The host, as the component's imports reach it.
 
-use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, profiler, system, tools};
+use fuelbox_boundary::bindings::fuelbox::sandbox::{budget, console, files, profiler, rows, scope, system, tools};
 use fuelbox_boundary::{
     Access, Answer, Channel, Entry, Event, Failure, Forbidden, Handle, Host, Limit, Metadata, Phase, Ticket, Tool,
     ToolFailure,
@@ -28,6 +28,14 @@ impl Host for Imports {
         profiler::enter_phase(phase: Phase);
         profiler::declare(functions: &[(String, u32)], places: &[(u32, u32)]);
         profiler::mark(event: Event, depth: u32, place: u32);
+        profiler::callee(name: &str, is_builtin: bool);
+        scope::input_names() -> Vec<String>;
+        scope::take_inputs(names: &[String]) -> Vec<u8>;
+        scope::definitions() -> Option<(Vec<u8>, String)>;
+        rows::refuel();
+        rows::begin_row();
+        rows::finish_row(value: &[u8]);
+        rows::fail_row(kind: &str, message: &str);
         files::open(path: &[u8], access: Access, mode: u16) -> Result<Handle, Failure>;
         files::read_at(file: Handle, offset: u64, limit: u32) -> Result<Vec<u8>, Failure>;
         files::write_at(file: Handle, offset: Option<u64>, bytes: &[u8]) -> Result<u64, Failure>;

@@ -11,7 +11,7 @@ use std::panic::PanicHookInfo;
 
 use fuelbox_boundary::bindings::fuelbox::sandbox::faults;
 use fuelbox_boundary::bindings::{Guest, export};
-use fuelbox_boundary::{Batch, Completion, Expression, Host, Limit, Program};
+use fuelbox_boundary::{Completion, Expression, Host, Limit, Program};
 
 use imports::Imports;
 
@@ -42,8 +42,8 @@ impl Guest for Component {
         fuelbox_interpreter::prepare_rows(expression, &columns)
     }
 
-    fn evaluate_rows(rows: Vec<u8>) -> Batch {
-        fuelbox_interpreter::evaluate_rows(&rows)
+    fn evaluate_rows(rows: Vec<u8>, is_limited: bool) {
+        fuelbox_interpreter::evaluate_rows(&rows, is_limited);
     }
 }
 

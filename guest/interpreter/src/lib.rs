@@ -8,6 +8,7 @@ mod ending;
 mod expression;
 mod program;
 mod rows;
+mod scope;
 mod startup;
 mod tools;
 mod values;

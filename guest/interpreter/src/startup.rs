@@ -1,8 +1,9 @@
 //! Building the interpreter, and the work that is done once, before the snapshot.
 
 use fuelbox_runtime::heap::collector;
-use fuelbox_runtime::host::{self, Completion, Expression, Host, Limits};
+use fuelbox_runtime::host::{self, Action, Completion, Expression, Host, Limits, Syntax};
 use fuelbox_runtime::import::{self, Library};
+use fuelbox_runtime::object::field;
 use fuelbox_runtime::prelude::*;
 
 /// Imported before the snapshot, which makes importing them free. They must not call the host while they load.
@@ -22,6 +23,7 @@ const PRELOADED: &[&str] = &[
     "pathlib",
     "re",
     "typing",
+    "_formula",
 ];
 
 /// Makes the interpreter ready, with modules written in Python taken from `find`.
@@ -42,16 +44,21 @@ pub fn start(host: &'static dyn Host, find: fn(&str) -> Option<(fuelbox_compile:
 pub fn initialise(host: &'static dyn Host) {
     start(host, |name| fuelbox_lib::find(name).map(|(bytes, is_package)| (fuelbox_compile::load(bytes), is_package)));
     preload(PRELOADED);
+    let warmed = import::import("_formula").and_then(|library| library.call_method(name!("warm_up"), &[]));
+    assert!(warmed.is_ok(), "the functions of formulas work");
     collector::freeze();
     Name::reserve(512);
     let warm_up = Expression {
         source: "[round(sum([1.5, 2]) / len('ab'), 2), min(1, 2), max((1, 2)), abs(-1), {'a': None}['a']]".into(),
-        inputs: crate::values::EMPTY_DICT.into(),
+        code: Vec::new(),
         functions: ["sum", "len", "min", "max", "round", "abs"].map(String::from).into(),
-        profiled: false,
+        provided: Vec::new(),
+        syntax: Syntax::Formula,
+        action: Action::Evaluate,
         limits: Limits { memory: 1 << 28, nesting: 200, recursion: 1000, result_size: 1 << 20 },
     };
     assert!(matches!(crate::evaluate(warm_up), Completion::Returned(_)));
+    field::restrict_templates(false);
 }
 
 fn preload(names: &[&str]) {

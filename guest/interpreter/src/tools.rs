@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fuelbox_runtime::heap::collector;
-use fuelbox_runtime::host::{Channel, ToolFailure, host};
+use fuelbox_runtime::host::{Channel, Tool, ToolFailure, host};
 use fuelbox_runtime::import::{import, modules};
 use fuelbox_runtime::prelude::*;
 use fuelbox_runtime::types::exception::Exception;
@@ -32,15 +32,19 @@ pub fn install() -> PyResult<()> {
 /// Gives each of the run's tools its name, unless the last run had the same.
 pub fn define(main: &Ref<Module>, digest: u64) -> PyResult<()> {
     if DIGEST.get() != digest {
-        let describe = |tool: fuelbox_runtime::host::Tool| {
-            let parameters = Tuple::new(tool.parameters.into_iter().map(IntoValue::into_value).collect::<Vec<_>>());
-            tuple![tool.name, tool.description, parameters, tool.awaited]
-        };
-        let tools: Vec<Value> = host().available().into_iter().map(describe).collect();
-        import("_tools")?.call_method(name!("define"), &[main.to_value(), tools.into_value()])?;
+        define_these(main, host().available())?;
         DIGEST.set(digest);
     }
     Ok(())
+}
+
+pub fn define_these(main: &Ref<Module>, tools: Vec<Tool>) -> PyResult<()> {
+    let describe = |tool: Tool| {
+        let parameters = Tuple::new(tool.parameters.into_iter().map(IntoValue::into_value).collect::<Vec<_>>());
+        tuple![tool.name, tool.description, parameters, tool.awaited]
+    };
+    let tools: Vec<Value> = tools.into_iter().map(describe).collect();
+    import("_tools")?.call_method(name!("define"), &[main.to_value(), tools.into_value()]).map(drop)
 }
 
 /// Tickets end with their run, so whatever still waits for one is told.

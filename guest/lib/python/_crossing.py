@@ -10,6 +10,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from pathlib import PurePath
+from reprlib import recursive_repr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,8 +38,13 @@ def make_datetime(text: str, zone: str) -> datetime:
     return moment.astimezone(ZoneInfo(zone)) if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone))
 
 
-def _item(record: Any, name: str) -> Any:
-    return vars(record)[name]
+def _values(record: Any) -> tuple[Any, ...]:
+    return tuple([getattr(record, name) for name in record.__match_args__])
+
+
+def _repr(record: Any) -> str:
+    fields = ", ".join([f"{name}={getattr(record, name)!r}" for name in record.__match_args__])
+    return f"{type(record).__qualname__}({fields})"
 
 
 def _as_mapping(record: Any, name: str) -> Any:
@@ -52,19 +58,43 @@ def _tuple_item(record: Any, key: Any) -> Any:
     return record._asdict()[key] if isinstance(key, str) else tuple.__getitem__(record, key)
 
 
-def _make_class(name: str, fields: list[str]) -> Any:
+class _Generated:
+    """A part of a record's class that `dataclasses` makes. That is costly, and most code only reads the fields."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, record: Any, owner: Any) -> Any:
+        cls = next(base for base in owner.__mro__ if vars(base).get(self._name) is self)
+        made = dataclasses.make_dataclass(cls.__name__, cls.__match_args__, unsafe_hash=True)
+        for name in _GENERATED:
+            setattr(cls, name, vars(made)[name])
+        found = vars(cls)[self._name]
+        return found.__get__(record, owner) if callable(found) else found
+
+
+_GENERATED = ("__dataclass_fields__", "__dataclass_params__", "__init__", "__replace__")
+_METHODS: dict[str, Any] = {
+    "__repr__": recursive_repr()(_repr),
+    "__eq__": lambda record, other: (
+        _values(record) == _values(other) if type(other) is type(record) else NotImplemented
+    ),
+    "__hash__": lambda record: hash(_values(record)),
+    "__getitem__": lambda record, name: vars(record)[name],
+    "__getattr__": _as_mapping,
+    "__iter__": lambda record: iter(vars(record)),
+    "__contains__": lambda record, name: name in vars(record),
+    **{name: _Generated(name) for name in _GENERATED},
+}
+
+
+def _make_class(name: str, fields: tuple[str, ...]) -> Any:
     if name.startswith(NAMED_TUPLE):
         make: Any = namedtuple
         cls = make(name.removeprefix(NAMED_TUPLE), fields, rename=True)
         cls.__getitem__ = _tuple_item
         return cls
-    methods = {
-        "__getitem__": _item,
-        "__getattr__": _as_mapping,
-        "__iter__": lambda record: iter(vars(record)),
-        "__contains__": lambda record, name: name in vars(record),
-    }
-    return dataclasses.make_dataclass(name, fields, namespace=methods, unsafe_hash=True)
+    return type(name, (), {**_METHODS, "__match_args__": fields})
 
 
 def make_record(name: str, fields: dict[str, Any]) -> Any:
@@ -74,10 +104,20 @@ def make_record(name: str, fields: dict[str, Any]) -> Any:
 
         return Fraction(*fields.values())
     shape = (name, *fields)
-    if shape not in _classes:
-        _classes[shape] = _make_class(name, list(fields))
-        record_classes[_classes[shape]] = shape
-    return _classes[shape](*fields.values())
+    cls = _classes.get(shape)
+    if cls is None:
+        cls = _classes[shape] = _make_class(name, shape[1:])
+        record_classes[cls] = shape
+    if name.startswith(NAMED_TUPLE):
+        return cls(*fields.values())
+    record = object.__new__(cls)
+    vars(record).update(fields)
+    return record
+
+
+def forget_records() -> None:
+    _classes.clear()
+    record_classes.clear()
 
 
 def _is_instance(value: Any, module: str, name: str) -> bool:
@@ -115,6 +155,8 @@ def describe(value: Any, is_argument: bool) -> tuple[Any, ...]:
         return "time", time.isoformat(value)
     if isinstance(value, timedelta):
         return "timedelta", value.days, value.seconds, value.microseconds
+    if type(value) in record_classes and not isinstance(value, tuple):
+        return "dataclass", type(value).__name__, {name: getattr(value, name) for name in value.__match_args__}
     if dataclasses.is_dataclass(type(value)):
         members = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         return "dataclass", type(value).__name__, members

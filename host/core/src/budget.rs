@@ -34,6 +34,9 @@ pub struct Budget {
     watch: Watch,
     /// The store's fuel when it was last seen.
     store_fuel: u64,
+    /// A tighter bound on the fuel used than the run's, for one row.
+    ceiling: u64,
+    has_new_ceiling: bool,
     guest_memory: u64,
     host_memory: u64,
     was_refused_memory: bool,
@@ -79,6 +82,8 @@ impl Budget {
             watch: Watch { deadline: Some(Arc::clone(&deadline)), cancellation },
             deadline,
             store_fuel: 0,
+            ceiling: u64::MAX,
+            has_new_ceiling: false,
             guest_memory: 0,
             host_memory: 0,
             was_refused_memory: false,
@@ -103,7 +108,17 @@ impl Budget {
     }
 
     pub fn fuel_left(&self) -> u64 {
-        self.allowed.fuel.saturating_sub(self.used.fuel)
+        self.allowed.fuel.min(self.ceiling).saturating_sub(self.used.fuel)
+    }
+
+    /// Lets the run burn only this much more, until the next call.
+    pub fn allow_only(&mut self, fuel: u64) {
+        (self.ceiling, self.has_new_ceiling) = (self.used.fuel.saturating_add(fuel), fuel < u64::MAX);
+    }
+
+    /// Whether the store's fuel is wrong: for a new ceiling, or by `tolerance` in charges for the host's work.
+    pub fn is_refill_due(&self, tolerance: u64) -> bool {
+        self.has_new_ceiling || self.store_fuel.saturating_sub(self.fuel_left()) >= tolerance
     }
 
     pub fn output_left(&self) -> u64 {
@@ -135,7 +150,7 @@ impl Budget {
     /// The fuel to put in the store. It is one more than is left, since a store stops counting at empty,
     /// and a run that needed exactly its budget must differ from one that needed more.
     pub fn refill_store_fuel(&mut self) -> u64 {
-        self.store_fuel = self.fuel_left().saturating_add(1);
+        (self.store_fuel, self.has_new_ceiling) = (self.fuel_left().saturating_add(1), false);
         self.store_fuel
     }
 
@@ -153,7 +168,7 @@ impl Budget {
     /// Charges fuel for the host's work, and checks the deadline and cancellation.
     pub fn work(&mut self, fuel: u64) -> Result<(), Stop> {
         self.used.fuel = self.used.fuel.saturating_add(fuel);
-        if self.used.fuel > self.allowed.fuel {
+        if self.used.fuel > self.allowed.fuel.min(self.ceiling) {
             return Err(Stop::Limit(Limit::Fuel));
         }
         Ok(self.watch.check()?)

@@ -145,7 +145,7 @@ macro_rules! implement_host {
                     .unwrap_or_else(|| self.host.$i_name($($i_arg),*).inspect(|answer| self.record(answer)))
             })*
             $(fn $w_name(&mut self, $($w_arg: $w_type),*) -> ImportFuture<'_, ($($w_result)?)> {
-                match self.begin(stringify!($w_name), |out| { $($w_arg.put(out);)* }) {
+                match self.begin(stringify!($w_name), |_out| { $($w_arg.put(_out);)* }) {
                     Some(answer) => Box::pin(future::ready(answer)),
                     None if matches!(self.mode, Mode::Off) => self.host.$w_name($($w_arg),*),
                     None => Box::pin(async move {

@@ -40,7 +40,7 @@ impl<T: HasBudget + Any + Send> GuestMeter for T {
     /// Setting fuel restarts the countdown to the next yield, so charges are taken from the store only in bulk.
     fn end_import(&mut self) -> Option<u64> {
         let budget = self.budget();
-        (budget.store_fuel().saturating_sub(budget.fuel_left()) >= YIELD_INTERVAL).then(|| budget.refill_store_fuel())
+        budget.is_refill_due(YIELD_INTERVAL).then(|| budget.refill_store_fuel())
     }
 
     fn charge_memory(&mut self, bytes: u64) -> Result<(), Stop> {

@@ -9,20 +9,20 @@ records! {
     tools::Tool { name, description, parameters, awaited }
     tools::Answer { ticket, outcome }
     runs::Limits { memory, nesting, recursion, result_size }
-    runs::Expression { source, inputs, functions, profiled, limits }
+    runs::Expression { source, code, functions, provided, syntax, action, limits }
     runs::Program {
         source, file_name, inputs, arguments, environment, working_directory, tools, in_session, internal, profiled, limits
     }
     runs::Success { value, repr }
     runs::Exception { kind, message, traceback, exit_code, refusal }
-    runs::RowFailure { row, kind, message }
-    runs::Batch { values, failures }
 }
 
 variants! {
     console::Channel { Stdout, Stderr }
     profiler::Phase { Calibration, StartUp, Compile, Run, Finish }
-    profiler::Event { Call, Line, Leave, Resume, Suspend }
+    profiler::Event { Call, Line, Leave, Resume, Suspend, Pause, Proceed, LeaveCallee }
+    runs::Syntax { Basic, Formula, Definitions }
+    runs::Action { Evaluate, Profile, Compile }
     files::Failure { Refused(reason), Errno(number) }
     files::EntryKind { File, Directory, Link, Other }
     files::Forbidden { Process, Link, SpecialFile, FileAttributes }

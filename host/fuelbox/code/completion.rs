@@ -8,7 +8,7 @@ use crate::run::Run;
 use crate::{Denial, Outcome, Problem, Remedy, Rule, Status, Wording, runtime};
 
 /// The least room for an error's text, and the allowance for a notice that text was cut.
-pub(super) const SHORT_TEXT: usize = 64 << 10;
+const SHORT_TEXT: usize = 64 << 10;
 
 /// Makes an outcome of what the guest says, believing no more of it than need be.
 pub(super) fn interpret(run: &mut Run, completion: Completion, wording: &Wording) -> Result<Outcome, Stop> {

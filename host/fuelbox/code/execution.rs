@@ -5,7 +5,7 @@ use std::mem;
 use fuelbox_core::{Scope, Stop};
 
 use super::{completion, job};
-use crate::guest::{Instance, Job, Program, Step};
+use crate::guest::{Action, Expression, Instance, Job, Program, Step, Syntax};
 use crate::keys::ScopedKey;
 use crate::profile::Profiler;
 use crate::run::{self, ActiveRun, Console, Run, RunOptions, SavedWork, Script, SessionState, Task, Work, upkeep};
@@ -15,6 +15,9 @@ use crate::{Error, Key, Outcome, Request};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Expression,
+    /// The value is what the guest's `compile` gives.
+    Compilation,
+    Definitions,
     Program,
 }
 
@@ -28,16 +31,25 @@ pub(crate) async fn execute(
 ) -> Result<Outcome, Error> {
     let (stdin, key) = (mem::take(&mut request.stdin), request.key.take());
     let mut options = take_options(services, &mut request, stdin)?;
-    let job = match kind {
-        Kind::Expression => {
-            let (task, expression) = job::expression(services, request, &options, profiler.is_some())?;
-            options.task = task;
-            Job::Evaluate(expression)
-        }
-        Kind::Program => program(services, job::script(request)?, &mut options, state, profiler.is_some()),
+    if key.is_some() && options.is_dry_run {
+        return Err(Error::input("a dry run takes no key, since a replay would skip the real one"));
+    }
+    let action = match kind {
+        Kind::Compilation | Kind::Definitions => Action::Compile,
+        _ if profiler.is_some() => Action::Profile,
+        _ => Action::Evaluate,
     };
-    options.key = key.map(|key| scoped_key(services, state, &key, &job, options.console.stdin())).transpose()?;
-    start(services, job, options, state, profiler).await
+    let (job, scope) = if kind == Kind::Program {
+        (program(services, job::script(request)?, &mut options, state, profiler.is_some()), None)
+    } else {
+        let (expression, scope) = job::expression(services, request, &mut options, action)?;
+        let syntax = if kind == Kind::Definitions { Syntax::Definitions } else { expression.syntax };
+        (Job::Evaluate(Expression { syntax, ..expression }), Some(scope))
+    };
+    let inputs = scope.as_ref().map_or(&[][..], |scope| &scope.inputs.bytes);
+    options.key =
+        key.map(|key| scoped_key(services, state, &key, &job, inputs, options.console.stdin())).transpose()?;
+    start(services, job, scope, options, state, profiler).await
 }
 
 /// Runs the program of a suspended run, whose resumption is among the `options`.
@@ -48,7 +60,7 @@ pub(crate) async fn resume(
     state: &mut SessionState,
 ) -> Result<Outcome, Error> {
     let job = program(services, script, &mut options, state, false);
-    start(services, job, options, state, &mut None).await
+    start(services, job, None, options, state, &mut None).await
 }
 
 /// What a request gives a run besides its code, its inputs and its key.
@@ -57,6 +69,7 @@ pub(crate) fn take_options(services: &Services, request: &mut Request, stdin: Ve
         cancellation: request.cancellation.take(),
         approver: request.approver.take(),
         toolbox: mem::take(&mut request.tools).added_to(&services.toolbox)?,
+        is_dry_run: request.is_dry_run,
         tool_context: request.context.take(),
         console: Console::new(stdin, request.on_output.take()),
         ..RunOptions::new(Task::Program(None))
@@ -76,6 +89,7 @@ fn program(services: &Services, script: Script, options: &mut RunOptions, state:
 async fn start(
     services: &Services,
     job: Job,
+    scope: Option<Box<run::Scope>>,
     options: RunOptions,
     state: &mut SessionState,
     profiler: &mut Option<Box<Profiler>>,
@@ -94,11 +108,12 @@ async fn start(
             source => fresh = Some(source.map(|source| Box::new(Instance::new(source)))),
         }
     }
-    run::drive(services, state, options, Execution { job, fresh, profiler, services }).await
+    run::drive(services, state, options, Execution { job, scope, fresh, profiler, services }).await
 }
 
 struct Execution<'a> {
     job: Job,
+    scope: Option<Box<run::Scope>>,
     /// `None` if the session has a live interpreter.
     fresh: Option<Result<Box<Instance<Run>>, Stop>>,
     profiler: &'a mut Option<Box<Profiler>>,
@@ -114,7 +129,7 @@ impl Work for Execution<'_> {
         };
         let stdin_length = run.context.console.stdin().len();
         job::admit(&mut run.context.budget, code, stdin_length)?;
-        run.profiler = self.profiler.take();
+        (run.profiler, run.scope) = (self.profiler.take(), self.scope);
         let watch = run.context.budget.watch().clone();
         let instance = fresh.or_else(|| active.state.interpreter.live.take());
         let (instance, history) = active.enter(instance.ok_or_else(|| Stop::fault("the session has no interpreter"))?);
@@ -146,10 +161,11 @@ fn scoped_key(
     state: &SessionState,
     key: &Key,
     job: &Job,
+    inputs: &[u8],
     stdin: &[u8],
 ) -> Result<ScopedKey, Error> {
     let request: Vec<&[u8]> = match job {
-        Job::Evaluate(expression) => vec![b"eval", expression.source.as_bytes(), &expression.inputs],
+        Job::Evaluate(expression) => vec![b"eval", expression.source.as_bytes(), inputs],
         Job::Run(program) => {
             let arguments = program.arguments.iter().skip(1).map(String::as_bytes);
             [b"run", program.source.as_bytes(), &program.inputs, stdin].into_iter().chain(arguments).collect()

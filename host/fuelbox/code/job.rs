@@ -1,36 +1,42 @@
 //! Getting a request ready for the guest.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use fuelbox_core::value::codec;
 use fuelbox_core::waiting::Watch;
 use fuelbox_core::{Budget, Stop};
 
-use crate::guest::{Expression, Source};
-use crate::run::{RunOptions, Script, Task, guest_limits};
+use crate::guest::{Action, Expression, Source, Syntax};
+use crate::run::{RunOptions, Scope, Script, Task, guest_limits};
 use crate::services::Services;
 use crate::{Cancellation, Error, Limit, Request};
 
+/// Also gives the run its task, and no tools but those of expressions.
 pub(super) fn expression(
     services: &Services,
     request: Request,
-    options: &RunOptions,
-    profiled: bool,
-) -> Result<(Task, Expression), Error> {
+    options: &mut RunOptions,
+    action: Action,
+) -> Result<(Expression, Box<Scope>), Error> {
     if request.resumption.is_some() {
         return Err(Error::input("a suspended run is resumed by `resume` or `run`"));
     }
-    let (policy, inputs) = (&services.policy, codec::encode_inputs(&request.inputs)?);
-    let task = Task::Expression(services.audit.is_on().then(|| Task::digest(&request.source)));
-    let functions = policy.functions.clone();
-    Ok((
-        task,
-        Expression {
-            source: request.source,
-            inputs,
-            functions,
-            profiled,
-            limits: guest_limits(options.limits(services)),
-        },
-    ))
+    let (functions, inputs) = (&services.functions, codec::encode_inputs_apart(&request.inputs)?);
+    options.task = Task::Expression(services.audit.is_on().then(|| Task::digest(&request.source)));
+    options.toolbox.clone_from(&functions.toolbox);
+    // Another sandbox's allowlist may have been wider.
+    let compiled = request.compiled.filter(|compiled| Arc::ptr_eq(&compiled.functions, functions));
+    let expression = Expression {
+        source: request.source,
+        code: compiled.map(|compiled| compiled.code.clone()).unwrap_or_default(),
+        functions: functions.names.clone(),
+        provided: functions.provided.clone(),
+        syntax: if functions.syntax == crate::Syntax::Formula { Syntax::Formula } else { Syntax::Basic },
+        action,
+        limits: guest_limits(options.limits(services)),
+    };
+    Ok((expression, Box::new(Scope { inputs, functions: Arc::clone(functions), used: HashSet::new() })))
 }
 
 pub(super) fn script(request: Request) -> Result<Script, Error> {

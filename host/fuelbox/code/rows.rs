@@ -1,70 +1,97 @@
 //! Evaluating one expression over many rows: one run, in which the guest is called once for each batch.
 
-use fuelbox_core::value::codec::{self, DecodeError};
-use fuelbox_core::{Budget, Stop, text, waiting};
+use std::mem;
 
-use super::completion::{self, SHORT_TEXT};
-use super::job;
-use crate::guest::{Batch, Expression, Instance, Source};
-use crate::run::{self, ActiveRun, Run, RunOptions, SessionState, Task, Work};
+use fuelbox_core::value::codec;
+use fuelbox_core::{Stop, waiting};
+
+use super::execution::take_options;
+use super::{completion, job};
+use crate::guest::{Action, Expression, Instance, Source};
+use crate::run::{self, ActiveRun, RowMeter, RowResult, Run, Scope, SessionState, Task, Work};
 use crate::services::Services;
-use crate::{Error, Limit, Outcome, Problem, Request, RowsOutcome, Value, Wording};
+use crate::{Error, Outcome, Request, RowsOutcome, Value, Wording};
 
 /// A batch ends at either size: large enough to hide the cost of a call, and small enough to stay in the cache.
 const BATCH_ROWS: usize = 1024;
 const BATCH_BYTES: usize = 64 << 10;
 
-type RowResult = Result<Value, Problem>;
-
+/// With a `sink`, the results go there and are not kept.
 pub(crate) async fn evaluate_rows(
     services: &Services,
     mut request: Request,
     columns: Vec<String>,
     rows: impl Iterator<Item = impl AsRef<[Value]>>,
+    sink: Option<impl FnMut(RowResult, u64)>,
 ) -> Result<RowsOutcome, Error> {
     if request.key.is_some() {
         return Err(Error::input("keys are for runs and commands, not for an expression over rows"));
     }
     codec::rows::check_columns(&columns)?;
-    let mut options =
-        RunOptions { cancellation: request.cancellation.take(), ..RunOptions::new(Task::Expression(None)) };
-    options.tighten(services, request.limits.take());
-    let (task, expression) = job::expression(services, request, &options, false)?;
-    let source = job::load(services, &task, false, options.cancellation.clone()).await?;
-    let mut table = Table { columns, rows: rows.fuse(), results: Vec::new(), mistake: None };
-    let evaluation = Evaluation { expression, source, table: &mut table, wording: &services.wording };
-    options.task = task;
+    let (mut options, meter) = (take_options(services, &mut request, Vec::new())?, RowMeter::new(request.row_fuel));
+    let (expression, scope) = job::expression(services, request, &mut options, Action::Evaluate)?;
+    let source = job::load(services, &options.task, false, options.cancellation.clone()).await?;
+    let (batch, starts, results, fuel, mistake) = Default::default();
+    let mut table = Table { columns, rows: rows.fuse(), batch, starts, sink, results, fuel, mistake };
+    let evaluation = Evaluation { expression, scope, meter, source, table: &mut table, services };
     let finished = run::drive(services, &mut SessionState::default(), options, evaluation).await;
     let Outcome { status, error, usage, .. } = table.mistake.map_or(finished, Err)?;
-    Ok(RowsOutcome { status, rows: table.results, error, usage })
+    Ok(RowsOutcome { status, rows: table.results, fuel: table.fuel, error, usage })
 }
 
-struct Evaluation<'a, Rows> {
+struct Evaluation<'a, Rows, Sink> {
     expression: Expression,
+    scope: Box<Scope>,
+    meter: RowMeter,
     source: Result<Source, Stop>,
-    table: &'a mut Table<Rows>,
-    wording: &'a Wording,
+    table: &'a mut Table<Rows, Sink>,
+    services: &'a Services,
 }
 
-impl<Rows: Iterator<Item: AsRef<[Value]>>> Work for Evaluation<'_, Rows> {
+impl<Rows: Iterator<Item: AsRef<[Value]>>, Sink: FnMut(RowResult, u64)> Work for Evaluation<'_, Rows, Sink> {
+    /// A limit that stops a row leaves its instance unusable, so the later rows get a new one.
     async fn perform(self, active: &mut ActiveRun<'_>) -> Result<Outcome, Stop> {
-        let budget = &mut active.run().context.budget;
-        job::admit(budget, &self.expression.source, 0)?;
-        let watch = budget.watch().clone();
-        let (instance, _) = active.enter(Box::new(Instance::new(self.source?)));
-        watch.over(self.table.evaluate(instance, self.expression, self.wording)).await?
+        let (run, wording, mut source) = (active.run(), &self.services.wording, self.source);
+        job::admit(&mut run.context.budget, &self.expression.source, 0)?;
+        (run.scope, run.rows) = (Some(self.scope), Some(Box::new(self.meter)));
+        let watch = run.context.budget.watch().clone();
+        loop {
+            let ended_before = meter(active.run()).ended;
+            let (instance, _) = active.enter(Box::new(Instance::new(source?)));
+            let ending = watch.over(self.table.evaluate(instance, self.expression.clone(), wording)).await;
+            let Run { rows, context, .. } = active.run();
+            let recovery = match (&ending, rows) {
+                (Ok(Err(Stop::Limit(limit))), Some(meter)) => meter.recover(&mut context.budget, *limit, wording),
+                _ => Ok(false),
+            };
+            self.table.deliver(active.run());
+            if !recovery? || meter(active.run()).ended == ended_before {
+                return ending?;
+            }
+            active.leave();
+            source = watch.over(job::load(self.services, &Task::Expression(None), false, None)).await??;
+        }
     }
 }
 
-struct Table<Rows> {
+fn meter(run: &mut Run) -> &mut RowMeter {
+    run.rows.get_or_insert_default()
+}
+
+struct Table<Rows, Sink> {
     columns: Vec<String>,
     rows: Rows,
+    batch: Vec<u8>,
+    /// Where each of its rows starts.
+    starts: Vec<usize>,
+    sink: Option<Sink>,
     results: Vec<RowResult>,
+    fuel: Vec<u64>,
     /// Why a row could not be sent. It cancels the run.
     mistake: Option<Error>,
 }
 
-impl<Rows: Iterator<Item: AsRef<[Value]>>> Table<Rows> {
+impl<Rows: Iterator<Item: AsRef<[Value]>>, Sink: FnMut(RowResult, u64)> Table<Rows, Sink> {
     async fn evaluate(
         &mut self,
         instance: &mut Instance<Run>,
@@ -76,58 +103,60 @@ impl<Rows: Iterator<Item: AsRef<[Value]>>> Table<Rows> {
         if !outcome.is_ok() {
             return Ok(outcome);
         }
-        let mut encoded = Vec::new();
+        let scope = instance.run().scope.as_ref();
+        let is_used = |place: &usize| scope.is_some_and(|scope| scope.used.contains(&self.columns[*place]));
+        let used = Vec::from_iter((0..self.columns.len()).filter(is_used));
         loop {
-            let count = self.next_batch(&mut encoded).map_err(|mistake| {
-                self.mistake = Some(mistake);
-                Stop::Cancelled
-            })?;
-            if count == 0 {
-                return Ok(outcome);
+            let meter = meter(instance.run());
+            if meter.ended == meter.sent {
+                self.next_batch(&used, meter.sent).map_err(|mistake| {
+                    self.mistake = Some(mistake);
+                    Stop::Cancelled
+                })?;
+                meter.sent += self.starts.len();
             }
-            let batch = instance.evaluate_rows(&encoded).await?;
-            self.accept(batch, count, &mut instance.run().context.budget)?;
+            let Some(&start) = self.starts.get(self.starts.len() - (meter.sent - meter.ended)) else {
+                return Ok(outcome);
+            };
+            let is_limited = meter.limit.is_some();
+            instance.evaluate_rows(&self.batch[start..], is_limited).await?;
+            let run = instance.run();
+            // The guest can return with no fuel left.
+            run.context.budget.work(0)?;
+            if run.rows.as_ref().is_some_and(|meter| meter.ended < meter.sent) {
+                return Err(Stop::fault("the guest left out a row"));
+            }
+            self.deliver(run);
             // Each call restarts the guest's countdown to its next yield, which a cheap batch never reaches.
             waiting::yield_now().await;
         }
     }
 
-    /// Returns the number of rows in it.
-    fn next_batch(&mut self, encoded: &mut Vec<u8>) -> Result<usize, Error> {
-        encoded.clear();
-        let mut count = 0;
-        while count < BATCH_ROWS
-            && encoded.len() < BATCH_BYTES
+    fn next_batch(&mut self, used: &[usize], first: usize) -> Result<(), Error> {
+        self.batch.clear();
+        self.starts.clear();
+        while self.starts.len() < BATCH_ROWS
+            && self.batch.len() < BATCH_BYTES
             && let Some(row) = self.rows.next()
         {
-            codec::rows::encode(encoded, &self.columns, self.results.len() + count, row.as_ref())?;
-            count += 1;
-        }
-        Ok(count)
-    }
-
-    /// Adds the results of `count` rows, which the host then holds at the run's expense.
-    fn accept(&mut self, Batch { values, failures }: Batch, count: usize, budget: &mut Budget) -> Result<(), Stop> {
-        // The guest can return with no fuel left.
-        budget.work(0)?;
-        let malformed = || Stop::fault("the guest sent a malformed batch");
-        let texts: usize = failures.iter().map(|failure| failure.kind.len() + failure.message.len()).sum();
-        budget.hold((count * size_of::<RowResult>() + values.len() + texts) as u64)?;
-        let successes = count.checked_sub(failures.len()).ok_or_else(malformed)?;
-        let (values, containers) = codec::rows::decode(&values, successes, budget.memory_left())
-            .map_err(|error| if error == DecodeError::TooLarge { Stop::Limit(Limit::Memory) } else { malformed() })?;
-        budget.hold(containers)?;
-
-        let (mut values, mut failures) = (values.into_iter(), failures.into_iter().peekable());
-        for row in 0..count {
-            self.results.push(match failures.next_if(|failure| failure.row as usize == row) {
-                None => Ok(values.next().ok_or_else(malformed)?),
-                Some(failure) => Err(Problem::new(
-                    text::abridge(failure.kind, SHORT_TEXT),
-                    text::abridge(failure.message, SHORT_TEXT),
-                )),
-            });
+            let index = first + self.starts.len();
+            self.starts.push(self.batch.len());
+            codec::rows::encode(&mut self.batch, &self.columns, used, index, row.as_ref())?;
         }
         Ok(())
+    }
+
+    fn deliver(&mut self, run: &mut Run) {
+        let meter = meter(run);
+        let Some(sink) = &mut self.sink else {
+            for (result, fuel) in meter.results.drain(..) {
+                self.results.push(result);
+                self.fuel.push(fuel);
+            }
+            return;
+        };
+        meter.results.drain(..).for_each(|(result, fuel)| sink(result, fuel));
+        let held = mem::take(&mut meter.held);
+        run.context.budget.release(held);
     }
 }

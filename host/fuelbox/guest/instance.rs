@@ -1,7 +1,7 @@
 //! One instance of the guest, wherever it runs.
 
 use fuelbox_core::Stop;
-use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Expression, Program};
+use fuelbox_engine::sandbox_abi::wit::runs::{Completion, Expression, Program};
 use fuelbox_engine::sandbox_abi::{self, Host, Job};
 use fuelbox_engine::{HasBudget, Journal, Journaled, PageChanges, Pages};
 #[cfg(feature = "isolation")]
@@ -84,12 +84,12 @@ impl<R: Host + HasBudget> Instance<R> {
         }
     }
 
-    pub async fn evaluate_rows(&mut self, rows: &[u8]) -> Result<Batch, Stop> {
+    pub async fn evaluate_rows(&mut self, rows: &[u8], is_limited: bool) -> Result<(), Stop> {
         let fuel = self.run().budget().refill_store_fuel();
         match self {
-            Self::Local(local) => local.evaluate_rows(fuel, rows).await,
+            Self::Local(local) => local.evaluate_rows(fuel, rows, is_limited).await,
             #[cfg(feature = "isolation")]
-            Self::Isolated(remote) => Box::pin(remote.evaluate_rows(fuel, rows)).await,
+            Self::Isolated(remote) => Box::pin(remote.evaluate_rows(fuel, rows, is_limited)).await,
         }
     }
 

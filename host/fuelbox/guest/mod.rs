@@ -6,7 +6,9 @@ mod loader;
 
 pub(crate) use fuelbox_engine::sandbox_abi::Job;
 pub(crate) use fuelbox_engine::sandbox_abi::wit::profiler::{Event, Phase};
-pub(crate) use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Exception, Expression, Limits, Program};
+pub(crate) use fuelbox_engine::sandbox_abi::wit::runs::{
+    Action, Completion, Exception, Expression, Limits, Program, Syntax,
+};
 pub(crate) use fuelbox_engine::{CompileHook, Journal, LoadOptions, WASMTIME_VERSION};
 #[cfg(feature = "isolation")]
 pub use fuelbox_worker::serve as serve_as_worker;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     CpythonPolicy, Error, FilePolicy, HttpPolicy, Isolation, Limits, Mount, Permission, Runtime, Server, SessionLimits,
-    ToolLimits, providers,
+    Syntax, ToolLimits, providers,
 };
 
 /// What code may say, do and use. Its fields are the keys of a policy file.
@@ -42,8 +42,14 @@ pub struct Policy {
     runtime: Runtime,
     /// The command allowlist: by default `read_file` and `write_file`. It binds programs too.
     pub commands: Vec<String>,
-    /// The builtins that an expression may call: by default `sum`, `len`, `min`, `max`, `round` and `abs`.
+    /// What an expression may say.
+    pub syntax: Syntax,
+    /// The builtins and read-only tools that an expression may call: by default `sum`, `len`, `min`, `max`, `round` and
+    /// `abs`. A formula has functions of its own besides.
     pub functions: Vec<String>,
+    /// Python source, whose public functions an expression may call too. It is compiled when the sandbox is built.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub definitions: String,
     /// Pins the clock at this many seconds after the Unix epoch. Only sleeping then moves it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<i64>,
@@ -88,7 +94,9 @@ impl Default for Policy {
         Self {
             runtime: Runtime::default(),
             commands: ["read_file", "write_file"].map(String::from).into(),
+            syntax: Syntax::default(),
             functions: ["sum", "len", "min", "max", "round", "abs"].map(String::from).into(),
+            definitions: String::new(),
             clock: None,
             seed: None,
             state: None,

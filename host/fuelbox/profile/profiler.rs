@@ -9,7 +9,8 @@ use std::mem::replace;
 
 use fuelbox_core::{Budget, Stop, text};
 
-use super::results::{FunctionFuel, Phases, Profile, StackFuel};
+use super::frames::Frames;
+use super::results::{FrameKind, FunctionFuel, Phases, Profile, StackFuel};
 use crate::Outcome;
 use crate::guest::{Event, Phase};
 
@@ -39,6 +40,9 @@ struct Frame {
     /// Indexes `lines`.
     line: usize,
     node: usize,
+    /// In `frames`: its function, and the line or callee that is running.
+    head: usize,
+    leaf: usize,
 }
 
 /// A chain of calls.
@@ -50,6 +54,8 @@ struct Node {
 
 pub(crate) struct Profiler {
     phase: Phase,
+    is_paused: bool,
+    frames: Frames,
     /// The run's fuel at the last report.
     reading: u64,
     overheads: [Option<u64>; 3],
@@ -67,6 +73,8 @@ impl Profiler {
     pub fn new(line_count: usize) -> Self {
         Self {
             phase: Phase::StartUp,
+            is_paused: false,
+            frames: Frames::default(),
             reading: 0,
             overheads: [None; 3],
             total: 0,
@@ -110,7 +118,12 @@ impl Profiler {
             budget,
             if matches!(event, Event::Resume | Event::Suspend) { Report::Interpreter } else { Report::Instruction },
         );
-        if self.phase == Phase::Calibration {
+        self.is_paused = event == Event::Pause;
+        if self.phase == Phase::Calibration || matches!(event, Event::Pause | Event::Proceed) {
+            return Ok(());
+        } else if event == Event::LeaveCallee {
+            self.pop_while(|frame| frame.depth > depth);
+            self.stack.last_mut().into_iter().for_each(|frame| frame.leaf = self.frames.caller(frame.leaf));
             return Ok(());
         }
         // An empty program has an instruction, but no line.
@@ -122,10 +135,21 @@ impl Profiler {
         let (function, line) = (function as usize, (line as usize).clamp(1, self.lines.len()) - 1);
         self.pop_while(|frame| frame.depth > depth || (frame.depth == depth && frame.function != function));
         self.functions[function].figures.calls += u64::from(event == Event::Call);
-        match self.stack.last_mut() {
-            Some(frame) if frame.depth == depth => frame.line = line,
-            _ => self.push(budget, depth, function, line)?,
+        if self.stack.last().is_none_or(|frame| frame.depth != depth) {
+            self.push(budget, depth, function)?;
         }
+        if let Some(frame) = self.stack.last_mut() {
+            let label = (FrameKind::Line, String::new(), line as u32 + 1);
+            (frame.line, frame.leaf) = (line, self.frames.child(budget, Some(frame.head), label)?);
+        }
+        Ok(())
+    }
+
+    pub fn enter_callee(&mut self, budget: &mut Budget, name: String, is_builtin: bool) -> Result<(), Stop> {
+        let Some(frame) = self.stack.last_mut() else { return Ok(()) };
+        let kind = if is_builtin { FrameKind::Builtin } else { FrameKind::Module };
+        let name = text::one_line(&text::abridge(name, MAX_NAME_LENGTH));
+        frame.leaf = self.frames.child(budget, Some(frame.leaf), (kind, name, 0))?;
         Ok(())
     }
 
@@ -144,6 +168,7 @@ impl Profiler {
             outside: self.outside,
             stacks: self.nodes.iter().map(stack).collect(),
             lines: self.lines,
+            frames: self.frames.nodes,
             functions: self.functions.into_iter().map(|function| function.figures).collect(),
         }
     }
@@ -162,10 +187,12 @@ impl Profiler {
     fn attribute(&mut self, fuel: u64) {
         match (self.stack.last(), self.phase) {
             (_, Phase::Calibration) => return,
+            _ if self.is_paused => return,
             (Some(frame), _) => {
                 self.lines[frame.line] += fuel;
                 self.functions[frame.function].figures.fuel += fuel;
                 self.nodes[frame.node].fuel += fuel;
+                self.frames.nodes[frame.leaf].fuel += fuel;
             }
             (None, Phase::StartUp) => self.outside.startup += fuel,
             (None, Phase::Compile) => self.outside.compile += fuel,
@@ -175,14 +202,17 @@ impl Profiler {
         self.total += fuel;
     }
 
-    fn push(&mut self, budget: &mut Budget, depth: u32, function: usize, line: usize) -> Result<(), Stop> {
+    fn push(&mut self, budget: &mut Budget, depth: u32, function: usize) -> Result<(), Stop> {
         if self.stack.len() == self.stack.capacity() {
             let more = self.stack.len().max(MAX_STACK_DEPTH);
             budget.hold((more * size_of::<Frame>()) as u64)?;
             self.stack.reserve_exact(more);
         }
         let node = self.node(function);
-        self.stack.push(Frame { depth, function, line, node });
+        let FunctionFuel { name, line, .. } = &self.functions[function].figures;
+        let (caller, label) = (self.stack.last().map(|frame| frame.leaf), (FrameKind::Function, name.clone(), *line));
+        let head = self.frames.child(budget, caller, label)?;
+        self.stack.push(Frame { depth, function, line: 0, node, head, leaf: head });
         let function = &mut self.functions[function];
         if function.running == 0 {
             function.since = self.total;

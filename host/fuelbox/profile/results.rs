@@ -43,7 +43,7 @@ impl Phases {
 pub struct Profile {
     /// How the run ended. Its usage includes the profiler's own fuel, which the other fields leave out.
     pub outcome: Outcome,
-    /// The sum of `outside` and any one of `lines`, `functions` and `stacks`.
+    /// The sum of `outside` and any one of `lines`, `functions`, `stacks` and `frames`.
     pub fuel: u64,
     /// What was burnt while none of the program's lines was running.
     pub outside: Phases,
@@ -53,6 +53,39 @@ pub struct Profile {
     pub functions: Vec<FunctionFuel>,
     /// The chains of calls that occurred: the first 10,000, up to 64 deep. Any other counts toward its caller's.
     pub stacks: Vec<StackFuel>,
+    /// A tree for a flame graph: beneath each function its lines, and beneath each line what that called.
+    pub frames: Vec<FrameFuel>,
+}
+
+/// One node of [`Profile::frames`]. There are at most 30,000, up to 192 deep. Any other counts toward its parent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FrameFuel {
+    /// An earlier index, or `None` at the top.
+    pub parent: Option<usize>,
+    /// What it stands for.
+    pub kind: FrameKind,
+    /// Empty for a line.
+    pub name: String,
+    /// That of a line or a function, counting from one, and otherwise zero.
+    pub line: u32,
+    /// What it burnt itself.
+    pub fuel: u64,
+}
+
+/// What a [`FrameFuel`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FrameKind {
+    /// One of the program's own.
+    Function,
+    /// A line of its parent.
+    Line,
+    /// A builtin function, a method of a builtin type, or a tool.
+    Builtin,
+    /// Something that a module defines, or an import.
+    Module,
 }
 
 /// One function of a [`Profile`].

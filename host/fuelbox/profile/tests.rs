@@ -3,6 +3,7 @@
 use fuelbox_core::{Budget, Limit, Scope, Stop};
 
 use super::Profiler;
+use super::frames::MAX_FRAMES;
 use super::profiler::{MAX_STACK_DEPTH, MAX_STACKS};
 use crate::guest::{Event, Phase};
 use crate::{Outcome, Policy, Usage};
@@ -23,13 +24,18 @@ fn declared(memory: u64) -> (Profiler, Budget) {
 
 #[test]
 fn any_reports_give_a_small_profile_that_adds_up() {
-    let (mut profiler, mut budget) = declared(1 << 20);
+    let (mut profiler, mut budget) = declared(128 << 20);
     let (mut random, mut depth) = (fastrand::Rng::with_seed(1), 0u32);
     for _ in 0..100_000 {
         budget.work(random.u64(..100)).unwrap();
         depth = depth.saturating_add_signed(random.i32(-2..=2)).min(200);
         let event = random.choice([Event::Call, Event::Call, Event::Line, Event::Resume, Event::Leave]).unwrap();
         profiler.mark(&mut budget, event, depth, random.u32(..FUNCTIONS)).unwrap();
+        if random.bool() {
+            profiler.enter_callee(&mut budget, random.u8(..).to_string(), random.bool()).unwrap();
+        } else {
+            profiler.mark(&mut budget, Event::LeaveCallee, depth, 0).unwrap();
+        }
         if random.u8(..) == 0 {
             profiler.enter_phase(&budget, random.choice([Phase::Compile, Phase::Run, Phase::Finish]).unwrap());
         }
@@ -39,7 +45,8 @@ fn any_reports_give_a_small_profile_that_adds_up() {
     assert_eq!(profile.lines.iter().sum::<u64>(), inside);
     assert_eq!(profile.functions.iter().map(|function| function.fuel).sum::<u64>(), inside);
     assert_eq!(profile.stacks.iter().map(|stack| stack.fuel).sum::<u64>(), inside);
-    assert_eq!(profile.stacks.len(), MAX_STACKS);
+    assert_eq!(profile.frames.iter().map(|frame| frame.fuel).sum::<u64>(), inside);
+    assert_eq!((profile.stacks.len(), profile.frames.len()), (MAX_STACKS, MAX_FRAMES));
     assert!(profile.stacks.iter().all(|stack| stack.functions.len() <= MAX_STACK_DEPTH));
     assert!(profile.functions.iter().all(|function| function.name.len() < 2000 && !function.name.contains('\x1b')));
 }

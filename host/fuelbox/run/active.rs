@@ -57,7 +57,7 @@ impl<'a> ActiveRun<'a> {
     }
 
     /// Takes the run back, and lets go of the instance.
-    pub(super) fn leave(&mut self) {
+    pub fn leave(&mut self) {
         if let Owner::Guest(instance) = &mut self.owner {
             instance.retire_worker();
             self.owner = Owner::Host(Box::new(instance.leave()));

@@ -1,4 +1,5 @@
-//! The authority of one run. An expression is given no capabilities, whatever the guest's allowlist lets through.
+//! The authority of one run. An expression gets no files, and only the tools that the policy's `functions` name,
+//! whatever the guest's allowlist lets through.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +11,8 @@ use fuelbox_tools::{Answer, Declaration, ReportedError, Toolbox};
 use super::calls::{Caller, RunCalls};
 use super::context::RunContext;
 use super::files;
+use super::rows::RowMeter;
+use super::scope::Scope;
 use crate::guest::Step;
 use crate::profile::Profiler;
 use crate::runtime::Library;
@@ -26,6 +29,9 @@ pub(crate) struct Run {
     pub(super) capabilities: Option<Capabilities>,
     /// What its code adds to a session's history, once that has run to its end.
     pub step: Option<Step>,
+    /// Only for an expression.
+    pub scope: Option<Box<Scope>>,
+    pub rows: Option<Box<RowMeter>>,
 }
 
 /// What a program or a command can reach beyond its own streams.
@@ -42,11 +48,20 @@ impl Capabilities {
 }
 
 impl Run {
+    pub(super) fn new(context: RunContext, library: Option<Arc<Library>>, capabilities: Option<Capabilities>) -> Self {
+        Self { context, profiler: None, library, capabilities, step: None, scope: None, rows: None }
+    }
+
+    pub(super) fn is_expression(&self) -> bool {
+        self.context.record.task.is_expression()
+    }
+
     pub fn with_files<T>(
         &mut self,
         operation: impl FnOnce(&mut Transaction, &mut Budget) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let capabilities = self.capabilities.as_mut().ok_or_else(no_files)?;
+        let is_expression = self.is_expression();
+        let capabilities = self.capabilities.as_mut().filter(|_| !is_expression).ok_or_else(no_files)?;
         operation(&mut capabilities.files, &mut self.context.budget)
     }
 
@@ -55,7 +70,8 @@ impl Run {
         &mut self,
         operation: impl FnMut(&mut Transaction, &mut Budget) -> Result<T, Failure>,
     ) -> Result<Result<T, Failure>, Stop> {
-        match &mut self.capabilities {
+        let is_expression = self.is_expression();
+        match self.capabilities.as_mut().filter(|_| !is_expression) {
             Some(capabilities) => files::ask_and_operate(&mut self.context, &mut capabilities.files, operation).await,
             None => Ok(Err(no_files())),
         }
@@ -85,12 +101,11 @@ impl Run {
 
     /// The denial that this run was given in these words, so that code cannot forge a refusal.
     pub fn denial(&self, message: &str) -> Option<Denial> {
-        match &self.capabilities {
-            Some(Capabilities { files, calls, .. }) => {
-                files.made_refusal(message).or_else(|| calls.state.denial(message)).cloned()
-            }
-            None => [NO_FILES, NO_TOOLS].contains(&message).then(|| Denial::new(Rule::Expression, message)),
-        }
+        let capabilities = self.capabilities.as_ref();
+        let made =
+            capabilities.and_then(|it| it.files.made_refusal(message).or_else(|| it.calls.state.denial(message)));
+        let is_own = (capabilities.is_none() || self.is_expression()) && [NO_FILES, NO_TOOLS].contains(&message);
+        made.cloned().or_else(|| is_own.then(|| Denial::new(Rule::Expression, message)))
     }
 
     /// The earlier effects that the run has not matched. Their arguments may quote whatever their attempt was shown, so

@@ -79,11 +79,11 @@ pub(crate) async fn drive<W: Work>(
 
 /// Starts the deadline, and hands out the capabilities.
 fn begin(services: &Services, state: &SessionState, options: RunOptions, may_suspend: bool) -> Run {
-    let RunOptions { task, cancellation, approver, tool_context, console, toolbox, limits, .. } = options;
+    let RunOptions { task, cancellation, approver, tool_context, console, toolbox, limits, is_dry_run, .. } = options;
     let policy = &*services.policy;
     let limits = limits.as_deref().unwrap_or(&policy.limits);
     let system = System::new(policy, state.uptime, state.runs, state.identity.entropy_stream);
-    let capabilities = (!task.is_expression()).then(|| {
+    let capabilities = (!task.is_expression() || toolbox.is_some()).then(|| {
         let mut files = services.files.begin(&state.files);
         if policy.clock.is_some() {
             files.set_clock(system.wall_clock());
@@ -101,9 +101,10 @@ fn begin(services: &Services, state: &SessionState, options: RunOptions, may_sus
     let budget = Budget::new(limits, &policy.session, state.scope, &state.spent, cancellation, clock);
     let approver = approver.or_else(|| services.approver.clone());
     let transcript = may_suspend.then(|| Transcript::new(limits.memory / 4));
-    let library = capabilities.as_ref().and_then(|_| services.library.clone());
-    let context = RunContext { budget, console, system, record: RunRecord::new(task), approver, transcript };
-    Run { context, profiler: None, library, capabilities, step: None }
+    let library = services.library.clone().filter(|_| !task.is_expression());
+    let mut record = RunRecord::new(task);
+    record.is_dry_run = is_dry_run;
+    Run::new(RunContext { budget, console, system, record, approver, transcript }, library, capabilities)
 }
 
 /// All the waiting between the end of the work and its commit: for calls with effects, and for approval of the changes.
@@ -133,7 +134,8 @@ async fn drain_and_approve(run: &mut Run, ending: Result<Outcome, Stop>) -> Resu
         return Err(Stop::Suspended);
     }
     let (mut refusal, mut has_effects) = (None, false);
-    if let Some(capabilities) = run.capabilities.as_mut().filter(|_| outcome.is_ok() && !outcome.replayed) {
+    let commits = outcome.is_ok() && !outcome.replayed && !run.context.record.is_dry_run;
+    if let Some(capabilities) = run.capabilities.as_mut().filter(|_| commits) {
         refusal = files::ask_about_changes(&mut run.context, &mut capabilities.files).await?;
         if refusal.is_none() {
             run.context.catch_up()?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fuelbox_core::{Budget, Stop};
+use fuelbox_core::{Budget, Stop, waiting};
 use fuelbox_engine::HasBudget;
 use fuelbox_engine::sandbox_abi::wit::{console, files, profiler, tools};
 use fuelbox_engine::sandbox_abi::{Host, ImportFuture};
@@ -11,6 +11,8 @@ use fuelbox_files::{EntryKind, Failure, Forbidden, Metadata, OpenOptions, Transa
 use fuelbox_tools::{Declaration, ReportedError};
 
 use super::capabilities::Run;
+use super::rows::RowMeter;
+use super::scope::Scope;
 use super::system::System;
 use crate::Channel;
 use crate::profile::Profiler;
@@ -164,11 +166,13 @@ impl Host for Run {
     }
 
     fn available(&mut self) -> Result<Vec<tools::Tool>, Stop> {
+        // An expression cannot await.
+        let can_await = !self.is_expression();
         let describe = |(name, tool): (&str, &Declaration)| tools::Tool {
             name: name.into(),
             description: tool.description.clone(),
             parameters: tool.parameters.clone(),
-            awaited: tool.is_async,
+            awaited: tool.is_async && can_await,
         };
         let tools: Vec<_> = self.tools().map(describe).collect();
         self.context.budget.work(tools.iter().map(|tool| 1000 + tool.description.len() as u64).sum())?;
@@ -218,6 +222,44 @@ impl Host for Run {
     fn mark(&mut self, event: profiler::Event, depth: u32, place: u32) -> Result<(), Stop> {
         let (profiler, budget) = profiling(self)?;
         profiler.mark(budget, event, depth, place)
+    }
+
+    fn callee(&mut self, name: String, is_builtin: bool) -> Result<(), Stop> {
+        let (profiler, budget) = profiling(self)?;
+        profiler.enter_callee(budget, name, is_builtin)
+    }
+
+    fn input_names(&mut self) -> Result<Vec<String>, Stop> {
+        Ok(scope(self)?.inputs.entries.iter().map(|(name, _)| name.clone()).collect())
+    }
+
+    fn take_inputs(&mut self, names: Vec<String>) -> Result<Vec<u8>, Stop> {
+        Ok(scope(self)?.take_inputs(names))
+    }
+
+    fn definitions(&mut self) -> Result<Option<(Vec<u8>, String)>, Stop> {
+        Ok(scope(self)?.functions.definitions.clone())
+    }
+
+    fn refuel(&mut self) -> ImportFuture<'_, ()> {
+        Box::pin(async move {
+            if rows(self).and_then(|(rows, budget)| rows.refuel(budget))? {
+                waiting::yield_now().await;
+            }
+            Ok(())
+        })
+    }
+
+    fn begin_row(&mut self) -> Result<(), Stop> {
+        rows(self).and_then(|(rows, budget)| rows.begin(budget))
+    }
+
+    fn finish_row(&mut self, value: Vec<u8>) -> Result<(), Stop> {
+        rows(self).and_then(|(rows, budget)| rows.finish(budget, &value))
+    }
+
+    fn fail_row(&mut self, kind: String, message: String) -> Result<(), Stop> {
+        rows(self).and_then(|(rows, budget)| rows.fail(budget, kind, message))
     }
 }
 
@@ -282,4 +324,13 @@ fn tool_failure(failure: ReportedError) -> tools::Failure {
 fn profiling(run: &mut Run) -> Result<(&mut Profiler, &mut Budget), Stop> {
     let profiler = run.profiler.as_mut().ok_or_else(|| Stop::fault("the guest profiled an ordinary run"))?;
     Ok((profiler, &mut run.context.budget))
+}
+
+fn scope(run: &mut Run) -> Result<&mut Scope, Stop> {
+    run.scope.as_deref_mut().ok_or_else(|| Stop::fault("the guest took a program for an expression"))
+}
+
+fn rows(run: &mut Run) -> Result<(&mut RowMeter, &mut Budget), Stop> {
+    let rows = run.rows.as_mut().ok_or_else(|| Stop::fault("the guest reported a row in a run that has none"))?;
+    Ok((rows, &mut run.context.budget))
 }

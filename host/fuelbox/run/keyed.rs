@@ -43,7 +43,7 @@ impl Keyed {
     ) -> Result<Option<Outcome>, Stop> {
         let (key, context) = (&self.key, &mut run.context);
         if context.record.task.is_expression() {
-            context.record.functions.clone_from(&services.policy.functions);
+            context.record.functions = services.functions.allowances();
         }
         let origin = context.system.origin()?;
         let claimed = loop {

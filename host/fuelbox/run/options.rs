@@ -21,6 +21,7 @@ pub(crate) struct RunOptions {
     pub toolbox: Option<Arc<Toolbox>>,
     /// Within the policy's.
     pub limits: Option<Box<Limits>>,
+    pub is_dry_run: bool,
     pub tool_context: Context,
     pub console: Console,
     /// What to do again after a pause, if the run may be suspended.
@@ -33,7 +34,19 @@ impl RunOptions {
     pub fn new(task: Task) -> Self {
         let (key, cancellation, approver, toolbox, limits, tool_context, console, saved_work, resumption) =
             Default::default();
-        Self { task, key, cancellation, approver, toolbox, limits, tool_context, console, saved_work, resumption }
+        Self {
+            task,
+            key,
+            cancellation,
+            approver,
+            toolbox,
+            limits,
+            tool_context,
+            console,
+            saved_work,
+            resumption,
+            is_dry_run: false,
+        }
     }
 
     pub fn toolbox<'a>(&'a self, services: &'a Services) -> &'a Toolbox {
@@ -54,6 +67,6 @@ impl RunOptions {
     pub fn allow_suspension(&mut self, services: &Services, work: impl FnOnce() -> SavedWork) {
         let has_approver = self.approver.is_some() || services.approver.is_some();
         let may_wait = has_approver || self.resumption.is_some() || self.toolbox(services).digest() != 0;
-        self.saved_work = may_wait.then(|| Box::new(work()));
+        self.saved_work = (may_wait && !self.is_dry_run).then(|| Box::new(work()));
     }
 }

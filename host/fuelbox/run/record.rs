@@ -39,7 +39,7 @@ pub(super) struct RunRecord {
     /// The fields that the log's first and last line share.
     shared_fields: Json,
     pub claim: Option<Box<Claim>>,
-    /// The builtins that an expression with a key may call.
+    /// What an expression with a key is allowed.
     pub functions: Vec<String>,
     /// The calls that a run with a key has made.
     pub calls: BTreeSet<UsedCall>,
@@ -47,12 +47,13 @@ pub(super) struct RunRecord {
     pub advance: Vec<u8>,
     /// What the idempotency keys of its calls follow from. A run with a key is given it.
     pub nonce: Option<String>,
+    pub is_dry_run: bool,
 }
 
 impl RunRecord {
     pub fn new(task: Task) -> Self {
-        let (functions, calls, advance) = Default::default();
-        Self { task, log: None, shared_fields: Json::Null, claim: None, functions, calls, advance, nonce: None }
+        let (functions, calls, advance, nonce, is_dry_run) = Default::default();
+        Self { task, log: None, shared_fields: Json::Null, claim: None, functions, calls, advance, nonce, is_dry_run }
     }
 
     pub fn log_start(&mut self, log: Option<RunLog>, key: Option<&ScopedKey>) -> Result<(), Error> {
@@ -98,7 +99,7 @@ impl RunRecord {
         cancellation: Option<&Cancellation>,
     ) -> Result<Outcome, Error> {
         let outcome = match (outcome, transaction) {
-            (Ok(outcome), transaction) if outcome.is_ok() && !outcome.replayed => {
+            (Ok(outcome), transaction) if outcome.is_ok() && !outcome.replayed && !self.is_dry_run => {
                 let committed = match transaction {
                     Some(transaction) => self.commit(transaction, session, outcome, cancellation),
                     None => {

@@ -161,7 +161,7 @@ fn run(
     let system = System::new(policy, state.uptime, state.runs, state.identity.entropy_stream);
     let record = RunRecord::new(Task::Program(None));
     let context = RunContext { budget, console, system, record, approver: None, transcript: None };
-    Run { context, profiler: None, library: services.library.clone(), capabilities: None, step: None }
+    Run::new(context, services.library.clone(), None)
 }
 
 fn explain(stop: Stop) -> Error {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use fuelbox_core::audit::Audit;
 use fuelbox_core::folders;
 
+use crate::functions::Functions;
 use crate::guest::{CompileHook, Guest, LoadOptions, Loader};
 use crate::providers::{self, EmbedderTools};
 use crate::services::Services;
-use crate::{Approver, AuditSink, Clock, Error, Policy, Sandbox, Wording, runtime};
+use crate::{Approver, AuditSink, Clock, Error, Policy, Sandbox, Wording, code, runtime};
 
 /// Sets up a [`Sandbox`].
 ///
@@ -153,11 +154,12 @@ impl SandboxBuilder {
         let audit = Audit::open(policy.audit.as_deref(), sink)?;
         files.recover()?;
         let toolbox = Arc::new(providers::open_toolbox(&policy.provider_settings(), tools, &wording)?);
-        let policy = Arc::new(policy);
-        let services = Services {
+        let (functions, policy) = (Arc::new(Functions::resolve(&policy, &toolbox)?), Arc::new(policy));
+        let mut services = Services {
             policy,
             files,
             toolbox,
+            functions,
             approver,
             audit,
             loader,
@@ -168,6 +170,7 @@ impl SandboxBuilder {
             wording,
             clock,
         };
+        code::compile_definitions(&mut services)?;
         Ok(Sandbox { services: Arc::new(services) })
     }
 }

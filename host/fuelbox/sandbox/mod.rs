@@ -10,7 +10,7 @@ pub use self::builder::SandboxBuilder;
 use crate::code::{self, Kind};
 use crate::run::SessionState;
 use crate::services::Services;
-use crate::{Error, Outcome, Policy, Request, RowsOutcome, Value};
+use crate::{Error, Outcome, Policy, Request};
 
 /// Runs code under one [`Policy`], each time in a fresh instance of the interpreter.
 ///
@@ -108,41 +108,6 @@ impl Sandbox {
     /// [`eval`](Self::eval), without blocking.
     pub async fn eval_async(&self, expression: impl Into<Request>) -> Result<Outcome, Error> {
         self.evaluate(expression.into()).await
-    }
-
-    /// Compiles an expression once, and evaluates it for each row. A row holds a value for each of the `columns`.
-    ///
-    /// Every row also sees the request's inputs, and has its own value or exception. The whole is one run under one
-    /// budget, and the results count against its memory limit. It takes no [`Key`](crate::Key).
-    ///
-    /// ```
-    /// use fuelbox::{Policy, Request, Sandbox, Value};
-    ///
-    /// let expression = Request::new("round(total / items * rate, 2)").input("rate", 1.2);
-    /// let rows = [(250.0, 4), (180.0, 0)].map(|(total, items)| [Value::from(total), Value::from(items)]);
-    /// let outcome = Sandbox::new(Policy::default())?.eval_rows(expression, ["total", "items"], rows)?;
-    /// assert_eq!(outcome.rows[0], Ok(Value::Float(75.0)));
-    /// assert_eq!(outcome.rows[1].as_ref().unwrap_err().kind, "ZeroDivisionError");
-    /// # Ok::<(), fuelbox::Error>(())
-    /// ```
-    pub fn eval_rows(
-        &self,
-        expression: impl Into<Request>,
-        columns: impl IntoIterator<Item = impl Into<String>>,
-        rows: impl IntoIterator<Item = impl AsRef<[Value]>>,
-    ) -> Result<RowsOutcome, Error> {
-        pollster::block_on(self.eval_rows_async(expression, columns, rows))
-    }
-
-    /// [`eval_rows`](Self::eval_rows), without blocking.
-    pub async fn eval_rows_async(
-        &self,
-        expression: impl Into<Request>,
-        columns: impl IntoIterator<Item = impl Into<String>>,
-        rows: impl IntoIterator<Item = impl AsRef<[Value]>>,
-    ) -> Result<RowsOutcome, Error> {
-        let columns = columns.into_iter().map(Into::into).collect();
-        Box::pin(code::evaluate_rows(&self.services, expression.into(), columns, rows.into_iter())).await
     }
 
     async fn evaluate(&self, request: Request) -> Result<Outcome, Error> {

@@ -59,7 +59,10 @@ fn start_all(configs: Vec<ServerConfig>, secrets: &Secrets) -> Result<Vec<Arc<Re
 
 impl Provider for Gateway {
     fn functions(&self) -> Vec<Function> {
-        self.0.iter().map(|tool| tool.signature.function(tool.handle.config().server.limits.clone())).collect()
+        self.0
+            .iter()
+            .map(|tool| tool.signature.function(tool.handle.config().server.limits.clone(), tool.has_effects))
+            .collect()
     }
 
     fn stub(&self, index: usize, stubs: &mut Stubs) {

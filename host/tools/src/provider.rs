@@ -65,4 +65,6 @@ pub struct Declaration {
     pub parameters: Vec<String>,
     /// Whether code sees an `async def`.
     pub is_async: bool,
+    /// Whether it may change anything outside.
+    pub has_effects: bool,
 }

@@ -47,9 +47,9 @@ impl Signature {
     }
 
     /// As a provider lists it.
-    pub fn function(&self, limits: ToolLimits) -> Function {
+    pub fn function(&self, limits: ToolLimits, has_effects: bool) -> Function {
         let (description, parameters) = (self.description.clone(), self.schema.parameters.clone());
-        let declaration = Declaration { description, parameters, is_async: self.is_async };
+        let declaration = Declaration { description, parameters, is_async: self.is_async, has_effects };
         Function { name: self.name.clone(), limits, needs_approval: false, declaration: Some(declaration) }
     }
 

@@ -212,9 +212,9 @@ impl HostTools {
 
 impl Provider for HostTools {
     fn functions(&self) -> Vec<Function> {
-        let function = |Tool { signature, limits, needs_approval, .. }: &Tool| Function {
+        let function = |Tool { signature, limits, needs_approval, has_effects, .. }: &Tool| Function {
             needs_approval: *needs_approval,
-            ..signature.function(limits.clone())
+            ..signature.function(limits.clone(), *has_effects)
         };
         self.0.iter().map(|host| function(&host.tool)).collect()
     }

@@ -101,6 +101,14 @@ impl Toolbox {
         Ok(self)
     }
 
+    /// Only the functions with these names.
+    #[must_use]
+    pub fn only(&self, names: &[String]) -> Self {
+        let mut narrowed = self.clone();
+        narrowed.functions.retain(|name, _| names.contains(name));
+        narrowed
+    }
+
     /// Equal for equal [`declarations`](Self::declarations), and 0 if there are none.
     pub fn digest(&self) -> u64 {
         self.digest

@@ -1,7 +1,7 @@
 //! An instance of the guest in a worker, as the parent sees it. The run, and so all authority, stays here.
 
 use fuelbox_core::{Error, Limit, Stop, text};
-use fuelbox_engine::sandbox_abi::wit::runs::{Batch, Completion, Expression};
+use fuelbox_engine::sandbox_abi::wit::runs::{Completion, Expression};
 use fuelbox_engine::sandbox_abi::{Host, Job};
 use fuelbox_engine::{HasBudget, PageChanges, Pages};
 
@@ -75,12 +75,13 @@ impl<H: Host + HasBudget> RemoteInstance<H> {
     }
 
     /// Evaluates the prepared expression for each of the encoded `rows`.
-    pub async fn evaluate_rows(&mut self, fuel: u64, rows: &[u8]) -> Result<Batch, Stop> {
-        let FromWorker::Evaluated(_, batch) = self.request(ToWorker::EvaluateRows(fuel, rows.to_vec())).await? else {
+    pub async fn evaluate_rows(&mut self, fuel: u64, rows: &[u8], is_limited: bool) -> Result<(), Stop> {
+        let FromWorker::Evaluated(_) = self.request(ToWorker::EvaluateRows(fuel, rows.to_vec(), is_limited)).await?
+        else {
             return Err(malformed());
         };
         self.lease.condition = Condition::HoldsRows;
-        Ok(batch)
+        Ok(())
     }
 
     /// What has changed since the last snapshot, or since [`restore`](Self::restore). Only after a run of a session.

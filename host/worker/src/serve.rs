@@ -87,7 +87,7 @@ impl Worker {
                 ToWorker::DropInstance => return Ok(()),
                 ToWorker::Evaluate(fuel, _) => (Some(*fuel), true),
                 ToWorker::Run(fuel, program) => (Some(*fuel), !program.in_session),
-                ToWorker::PrepareRows(fuel, ..) | ToWorker::EvaluateRows(fuel, _) => (Some(*fuel), false),
+                ToWorker::PrepareRows(fuel, ..) | ToWorker::EvaluateRows(fuel, ..) => (Some(*fuel), false),
                 ToWorker::Snapshot | ToWorker::Restore(..) => (None, false),
             };
             self.parent.note_fuel(fuel);
@@ -110,9 +110,9 @@ async fn carry_out(instance: &mut Instance<RemoteHost>, request: ToWorker) -> Re
         ToWorker::Evaluate(fuel, expression) => instance.execute(fuel, Job::Evaluate(expression)).await?,
         ToWorker::Run(fuel, program) => instance.execute(fuel, Job::Run(program)).await?,
         ToWorker::PrepareRows(fuel, expression, columns) => instance.prepare_rows(fuel, expression, &columns).await?,
-        ToWorker::EvaluateRows(fuel, rows) => {
-            let batch = instance.evaluate_rows(fuel, &rows).await?;
-            return Ok(FromWorker::Evaluated(instance.take_store_fuel().unwrap_or(0), batch));
+        ToWorker::EvaluateRows(fuel, rows, is_limited) => {
+            instance.evaluate_rows(fuel, &rows, is_limited).await?;
+            return Ok(FromWorker::Evaluated(instance.take_store_fuel().unwrap_or(0)));
         }
         ToWorker::Snapshot => {
             let PageChanges { length, numbers, bytes } = instance.snapshot().await?;

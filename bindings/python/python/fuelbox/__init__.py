@@ -8,7 +8,7 @@
 
 from . import _native
 from ._changes import Applied, ChangeSet
-from ._cost import Cost, FuelVersion, FunctionFuel, Phases, Profile, StackFuel, fuel_version
+from ._cost import Cost, FrameFuel, FuelVersion, FunctionFuel, Phases, Profile, StackFuel, fuel_version
 from ._errors import (
     BlockedError,
     CancelledError,
@@ -26,6 +26,7 @@ from ._errors import (
     ToolError,
 )
 from ._executable import executable
+from ._expressions import Formula
 from ._native import Cancellation
 from ._outcome import Change, Changes, Denial, Display, Effect, Limit, Outcome, Problem, Usage, Waiting
 from ._policy import Exposure, Mount
@@ -56,6 +57,8 @@ __all__ = [
     "Effect",
     "Error",
     "Exposure",
+    "Formula",
+    "FrameFuel",
     "FuelVersion",
     "FunctionFuel",
     "InputError",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from . import _native
 from ._outcome import Outcome, read_outcome
@@ -55,8 +55,20 @@ class StackFuel:
 
 
 @dataclass(slots=True)
+class FrameFuel:
+    """One node of a profile's tree: beneath each function its lines, and beneath each line what that called."""
+
+    parent: int | None
+    kind: Literal["function", "line", "builtin", "module"]
+    name: str
+    line: int
+    fuel: int
+    """What it burnt itself."""
+
+
+@dataclass(slots=True)
 class Profile:
-    """Where a program's fuel went. `fuel` is the sum of `outside` and any one of `lines`, `functions` and `stacks`."""
+    """Where a program's fuel went. `fuel` is the sum of `outside` and any one of the lists."""
 
     outcome: Outcome
     fuel: int
@@ -64,6 +76,7 @@ class Profile:
     lines: list[int]
     functions: list[FunctionFuel]
     stacks: list[StackFuel]
+    frames: list[FrameFuel]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +97,7 @@ def read_cost(fields: tuple[Any, str]) -> Cost:
 
 
 def read_profile(fields: tuple[Any, str]) -> Profile:
-    fuel, outside, lines, functions, stacks = json.loads(fields[1])
+    fuel, outside, lines, functions, stacks, frames = json.loads(fields[1])
     functions, stacks = [FunctionFuel(**each) for each in functions], [StackFuel(**each) for each in stacks]
-    return Profile(read_outcome(fields[0]), fuel, Phases(**outside), lines, functions, stacks)
+    frames = [FrameFuel(**each) for each in frames]
+    return Profile(read_outcome(fields[0]), fuel, Phases(**outside), lines, functions, stacks, frames)

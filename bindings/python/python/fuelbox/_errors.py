@@ -31,6 +31,9 @@ class InternalError(Error):
 class RunError(Error):
     """A run or a command did not succeed. Its text is fit to show to the model that wrote the code."""
 
+    position: tuple[int, int] | None = None
+    """From `Sandbox.prepare`: the line and the column of the mistake, each counted from one."""
+
     def __init__(self, outcome: Outcome) -> None:
         super().__init__(outcome)
         self.outcome = outcome

@@ -152,6 +152,8 @@ class Outcome:
     """If an approver or a tool has returned `PENDING`: what to give `resume`."""
     waiting: Waiting | None = None
     """What a suspended run waits for."""
+    row_fuel: list[int] | None = None
+    """From `eval_rows`: the fuel of each row."""
     _must_succeed: bool = field(default=False, compare=False)
 
     @property
@@ -236,7 +238,14 @@ def read_outcome(fields: tuple[Any, ...]) -> Outcome:
 
 
 def read_rows(fields: tuple[Any, ...]) -> Outcome:
-    status, values, failures, error, usage = fields
+    status, values, failures, fuel, error, usage = fields
     for index, kind, message in failures:
         values[index] = Problem(kind, message)
-    return read_outcome((status, values, None, None, b"", b"", error, usage, None, [], False, ([], None)))
+    outcome = read_outcome((status, values, None, None, b"", b"", error, usage, None, [], False, ([], None)))
+    outcome.row_fuel = fuel
+    return outcome
+
+
+def read_mistake(status: str, error: tuple[Any, ...]) -> Outcome:
+    usage = (0, 0, 0, 0, 0, 0, 0.0)
+    return read_outcome((status, None, None, None, b"", b"", error, usage, None, [], False, ([], None)))

@@ -8,11 +8,16 @@ from ._errors import InputError
 from ._policy import listed
 
 
-def table(rows: Iterable[Any], columns: Iterable[str] | None) -> tuple[list[str], list[tuple[Any, ...]]]:
+def table(
+    rows: Iterable[Any], columns: Iterable[str] | None, used: list[str] | None, inputs: Mapping[str, Any]
+) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """Where it is known which names are `used`, no other key of a mapping is read."""
     rows = iter(rows)
     first = list(islice(rows, 1))
     if columns is None and first and not isinstance(first[0], Mapping):
         raise InputError("rows must be mappings, unless columns=[...] names their items")
+    if columns is None and used is not None and first:
+        columns = [name for name in used if name in first[0] or name not in inputs]
     names = listed(columns) if columns is not None else list(first[0]) if first else []
     return names, list(map(tuple, _cells(chain(first, rows), names, exactly=columns is None)))
 

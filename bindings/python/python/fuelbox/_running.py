@@ -83,6 +83,8 @@ class Run:
     resumption: tuple[bytes, Any, str | None] | None = None
     added_tools: list[_native.Tool] | None = None
     limits: list[tuple[str, str]] | None = None
+    formula: _native.Formula | None = None
+    row_fuel: str | None = None
     token = 0
     asks = False
     streams = False

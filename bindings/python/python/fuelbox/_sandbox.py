@@ -6,25 +6,21 @@ import inspect
 import json
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from . import _native, _policy
 from ._changes import ChangeSet
-from ._cost import Cost, Profile, read_cost, read_profile
+from ._cost import Profile, read_profile
 from ._executable import executable
-from ._native import Cancellation
-from ._outcome import Outcome, Waiting, read_outcome, read_rows
+from ._expressions import Expressions
+from ._outcome import Waiting
 from ._policy import Exposure, Folders, Mount, StrPath
-from ._rows import table
-from ._running import AuditSink, Callbacks, Key, Limits, Run, as_bytes, complete
+from ._running import AuditSink, Callbacks, Run, as_bytes, complete
 from ._session import Calls, Programs, Session, checked
 from ._tools import Approver, Tool, Tools, as_tools
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
-
-class Sandbox(Programs):
+class Sandbox(Programs, Expressions):
     """Runs code under one policy, each time in a fresh interpreter. Any number of threads and tasks may share it.
 
     It pickles as its policy, with its tools, approver and audit sink if those can be pickled.
@@ -33,6 +29,9 @@ class Sandbox(Programs):
         policy: A policy file, or a mapping with the same keys. The other arguments override its single values and
             extend its lists.
         runtime: `"cpython"` runs programs in CPython, with NumPy, pandas and matplotlib, and higher default limits.
+        syntax: `"formula"` lets expressions use fields, methods, comprehensions and pure functions.
+        functions: Builtins and read-only tools that expressions may call, besides the policy's.
+        definitions: Python source, whose public functions expressions may call.
         read, write, review: Folders to mount: one, several, or a mapping from the path that code sees to the folder.
             The first, in this order, is the working directory.
         tools: Plain or async functions, or `Tool`s, that programs may call.
@@ -55,6 +54,9 @@ class Sandbox(Programs):
         policy: StrPath | Mapping[str, Any] | None = None,
         *,
         runtime: Literal["builtin", "cpython"] | None = None,
+        syntax: Literal["basic", "formula"] | None = None,
+        functions: str | Iterable[str] = (),
+        definitions: str | None = None,
         read: Folders = (),
         write: Folders = (),
         review: Folders = (),
@@ -85,7 +87,8 @@ class Sandbox(Programs):
         data["approval"] |= dict.fromkeys(_policy.listed(ask), "ask")
         data["limits"] |= _given(fuel=fuel, memory=memory, timeout=timeout)
         data["isolation"] |= _given(enabled=isolate)
-        data |= _given(audit=audit_file, state=state)
+        data["functions"] = list(dict.fromkeys(data["functions"] + _policy.listed(functions)))
+        data |= _given(audit=audit_file, state=state, syntax=syntax, definitions=definitions)
         self._open(json.dumps(_policy.complete(data, allow_hosts)), origin, tools, approver, sink, jit, cache)
 
     def _open(
@@ -108,6 +111,7 @@ class Sandbox(Programs):
         self._callbacks = Callbacks(tools, approver, sink, data["limits"]["memory"])
         self._callbacks.can_commit = any(mount["mode"] != "read" for mount in data["files"]["mounts"])
         self._callbacks.listen()
+        self._expressions_call_tools = bool(data["servers"]) or any(tool.name in data["functions"] for tool in tools)
         compiled = [tool._native for tool in tools]
         opening = _native.open_sandbox(json.dumps(data), origin, compiled, self._callbacks.audit_token, jit, cache)
         self._native = complete(opening)
@@ -149,76 +153,6 @@ class Sandbox(Programs):
     def warm_up(self) -> None:
         """Loads the interpreter now rather than in the first run. The first time on a machine, this compiles it."""
         complete(self._native.warm_up())
-
-    def eval(
-        self,
-        expression: str,
-        *,
-        inputs: Mapping[str, Any] | None = None,
-        key: str | Key | None = None,
-        cancellation: Cancellation | None = None,
-        check: bool = True,
-        **limits: Unpack[Limits],
-    ) -> Outcome:
-        """Evaluates one expression, which has no files or tools. Syntax beyond the allowlist is refused unrun."""
-        run = Run(self._callbacks, expression, inputs, key, cancellation).within(limits)
-        return checked(read_outcome(run.complete(self._native.eval(run))), check)
-
-    async def eval_async(
-        self,
-        expression: str,
-        *,
-        inputs: Mapping[str, Any] | None = None,
-        key: str | Key | None = None,
-        cancellation: Cancellation | None = None,
-        check: bool = True,
-        **limits: Unpack[Limits],
-    ) -> Outcome:
-        """`eval`, without blocking the event loop."""
-        run = Run(self._callbacks, expression, inputs, key, cancellation).within(limits)
-        return checked(read_outcome(await run.complete_async(self._native.eval)), check)
-
-    def eval_rows(
-        self,
-        expression: str,
-        rows: Iterable[Any],
-        *,
-        columns: Iterable[str] | None = None,
-        inputs: Mapping[str, Any] | None = None,
-        cancellation: Cancellation | None = None,
-        check: bool = True,
-        **limits: Unpack[Limits],
-    ) -> Outcome:
-        """Compiles an expression once, and evaluates it for each row, all under one budget.
-
-        A row is a mapping, or a sequence if `columns` names its items. The outcome's value is a list with each row's
-        value, or with a `Problem` where that row raised an exception.
-        """
-        run = Run(self._callbacks, expression, inputs, None, cancellation).within(limits)
-        return checked(read_rows(run.complete(self._native.eval_rows(run, *table(rows, columns)))), check)
-
-    async def eval_rows_async(
-        self,
-        expression: str,
-        rows: Iterable[Any],
-        *,
-        columns: Iterable[str] | None = None,
-        inputs: Mapping[str, Any] | None = None,
-        cancellation: Cancellation | None = None,
-        check: bool = True,
-        **limits: Unpack[Limits],
-    ) -> Outcome:
-        """`eval_rows`, without blocking the event loop once the rows have been read."""
-        run = Run(self._callbacks, expression, inputs, None, cancellation).within(limits)
-        fields = await run.complete_async(lambda run: self._native.eval_rows(run, *table(rows, columns)))
-        return checked(read_rows(fields), check)
-
-    def cost(self, expression: str, *, inputs: Mapping[str, Any] | None = None, check: bool = True) -> Cost:
-        """Evaluates an expression, and says what each phase cost."""
-        run = Run(self._callbacks, expression, inputs)
-        cost = read_cost(run.complete(self._native.cost(run)))
-        checked(cost.outcome, check)
-        return cost
 
     def profile(
         self,

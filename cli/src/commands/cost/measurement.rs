@@ -85,7 +85,7 @@ impl Subject {
         let request = Request::new(&self.source).cancellation(context.cancellation);
         let request = inputs.iter().fold(request, |request, (name, value)| request.input(name, value.clone()));
         match &self.name {
-            Name::Program(path) => request.file_name(path).stdin(context.stdin.clone()),
+            Name::Program(path) => request.file_name(path).stdin(context.stdin.clone()).dry_run(),
             Name::Expression(_) => request,
         }
     }

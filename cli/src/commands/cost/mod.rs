@@ -4,6 +4,7 @@ mod annotation;
 mod baseline;
 mod flame;
 mod format;
+mod growth;
 mod measurement;
 mod plot;
 mod sweep;
@@ -42,7 +43,7 @@ pub struct Cost {
     /// A file of expressions, one a line, or - for standard input
     #[arg(long, short, value_name = "FILE", group = "subjects")]
     file: Vec<PathBuf>,
-    /// A program, which really runs. Alone, its source is shown with the fuel of each line and function
+    /// A program, which runs but changes no file. Alone, its source is shown with the fuel of each line and function
     #[arg(long, value_name = "FILE", group = "subjects")]
     program: Vec<PathBuf>,
     /// What a program's input() and sys.stdin read
@@ -54,7 +55,7 @@ pub struct Cost {
     /// Measure at sizes such as 10,20,50 or 10..10000. NAME is set to each, or resized if it is a --var
     #[arg(long, value_name = "NAME=SIZES", value_parser = Sweep::parse)]
     sweep: Option<Sweep>,
-    /// Draw the sweep's fuel against size
+    /// Draw the sweep's fuel against size, running apart from loading
     #[arg(long, value_name = "SVG", requires = "sweep")]
     plot: Option<PathBuf>,
     /// Write the fuel to a baseline
@@ -127,7 +128,7 @@ fn profile(arguments: &Cost, context: &RunContext, program: &Subject) -> Result<
         annotation::render(&profile, &program.source)
     });
     if let Some(path) = &arguments.flame {
-        write(path, &flame::render(&profile, program.name.text())?)?;
+        write(path, &flame::render(&profile, program.name.text(), &program.source)?)?;
     }
     report::ending(&profile.outcome, json)
 }
@@ -145,13 +146,13 @@ fn tabulate(arguments: &Cost, context: &RunContext, subjects: &[Subject]) -> Res
             return Ok(Exit::Cancelled);
         }
     }
-    terminal::set_committed(
-        context.cancellation.has_reached_commit() && rows.iter().all(|row| row.status == Status::Ok),
-    );
     if let Some(baseline) = &baseline {
         baseline.annotate(&mut rows)?;
     }
     terminal::output_line(&if arguments.options.json { serde_json::to_string(&rows)? } else { table::of(&rows) });
+    if arguments.sweep.is_some() && !arguments.options.json {
+        terminal::output_line(&format!("\n{}", growth::table(&rows)));
+    }
     if let (Some(path), Some(sweep)) = (&arguments.plot, &arguments.sweep) {
         write(path, &plot::render(&rows, &sweep.name)?)?;
     }

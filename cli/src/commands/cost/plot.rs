@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use fuelbox::Status;
 use plotters::prelude::*;
 
 use super::format::{brief, grouped};
+use super::growth::{self, Points};
 use super::measurement::Measurement;
 
 const FONT: &str = "sans-serif";
@@ -21,11 +21,13 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(60, 60, 60),
 ];
 
+const LOADING: RGBColor = RGBColor(165, 165, 165);
+
 pub fn render(rows: &[Measurement], input: &str) -> Result<String> {
-    let rows: Vec<_> = rows.iter().filter(|row| row.status == Status::Ok).collect();
-    ensure!(!rows.is_empty(), "no size succeeded, so there is nothing to plot");
-    let point = |row: &&Measurement| (row.size.unwrap_or(1) as f64, row.fuel as f64);
-    let (sizes, fuels): (Vec<_>, Vec<_>) = rows.iter().map(point).unzip();
+    let series = growth::of(rows);
+    ensure!(!series.is_empty(), "no size succeeded, so there is nothing to plot");
+    let points = series.iter().flat_map(|series| series.running.iter().chain(&series.loading));
+    let (sizes, fuels): (Vec<_>, Vec<_>) = points.copied().unzip();
 
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (900, 520)).into_drawing_area();
@@ -46,13 +48,17 @@ pub fn render(rows: &[Measurement], input: &str) -> Result<String> {
         .label_style((FONT, 16))
         .light_line_style(BLACK.mix(0.04))
         .draw()?;
-    for (series, colour) in rows.chunk_by(|a, b| a.name == b.name && a.size < b.size).zip(COLOURS.into_iter().cycle()) {
-        let points: Vec<_> = series.iter().map(point).collect();
+    // Expressions over one variable load it alike, so that is drawn once, for the dearest.
+    let last = |points: &&Points| points.last().map(|(_, fuel)| *fuel as u64);
+    let loading = series.iter().map(|series| &series.loading).max_by_key(last).filter(|points| !points.is_empty());
+    let loading = loading.map(|points| (format!("loading {}", brief(input)), points, LOADING));
+    let running = series.iter().zip(COLOURS.into_iter().cycle());
+    let running = running.map(|(series, colour)| (format!("running {}", series.label), &series.running, colour));
+    for (label, points, colour) in running.chain(loading) {
         let style = colour.filled().stroke_width(2);
-        let label = brief(series[0].name.text()) + &growth(&points);
         chart
-            .draw_series(LineSeries::new(points, style).point_size(3))?
-            .label(label)
+            .draw_series(LineSeries::new(points.clone(), style).point_size(3))?
+            .label(growth::slope(points).into_iter().fold(label, |label, slope| format!("{label} (slope {slope})")))
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
     }
     let mut legend = chart.configure_series_labels();
@@ -68,10 +74,4 @@ fn decades(numbers: &[f64]) -> Range<f64> {
     let powers = || numbers.iter().map(|number| number.max(1.0).log10());
     let least = powers().fold(f64::MAX, f64::min).floor();
     10f64.powf(least)..10f64.powf(powers().fold(least + 1.0, f64::max).ceil())
-}
-
-/// The slope between the two largest sizes, where fixed costs matter least.
-fn growth(points: &[(f64, f64)]) -> String {
-    let [.., (size, fuel), (last_size, last_fuel)] = points else { return String::new() };
-    format!(" (slope {:.2})", (last_fuel / fuel).ln() / (last_size / size).ln())
 }

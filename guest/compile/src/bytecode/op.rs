@@ -71,6 +71,9 @@ pub enum Mark {
     Line,
     /// It returns or yields.
     Leave,
+    /// It is about to call something, whose name is found between this mark and the next.
+    Pause,
+    Proceed,
 }
 
 /// The construct that hands control to another iterator.
@@ -115,6 +118,8 @@ pub enum Op {
     DeleteName { namespace: Reg, site: u16 },
 
     GetAttr { dst: Reg, obj: Reg, site: u16 },
+    /// A formula's attribute, which must be data.
+    GetField { dst: Reg, obj: Reg, site: u16 },
     SetAttr { obj: Reg, src: Reg, site: u16 },
     DeleteAttr { obj: Reg, site: u16 },
     GetItem { dst: Reg, obj: Reg, key: Reg },

@@ -6,7 +6,7 @@ use super::Generator;
 use super::assemble::Label;
 use super::pools::Access;
 use crate::bytecode::{Constant, Delegation, Op, Reg};
-use crate::{CompileError, fold, tree};
+use crate::{CompileError, allowlist, fold, tree};
 
 impl<'a> Generator<'a> {
     /// Evaluates into a new temporary.
@@ -148,9 +148,10 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn get_attribute(&mut self, node: &ExprAttribute, obj: Reg, dst: Reg) {
-        let site = self.site(Access::GetAttr, &node.attr);
+        let field = node.attr.id.strip_prefix(allowlist::FIELD_PREFIX);
+        let site = self.site(Access::GetAttr, field.unwrap_or(&node.attr));
         self.at_attribute(node);
-        self.emit(Op::GetAttr { dst, obj, site });
+        self.emit(if field.is_some() { Op::GetField { dst, obj, site } } else { Op::GetAttr { dst, obj, site } });
     }
 
     fn get_item(&mut self, expr: &Expr, node: &'a ExprSubscript, obj: Reg, dst: Reg) {

@@ -66,6 +66,10 @@ fn mark(code: &mut Code, line_of: &dyn Fn(u32) -> u32, places: &mut Places) {
             _ if is_arrival[index] => push(mark(Mark::Line, lines[index]), None),
             _ => {}
         }
+        if is_call(op) {
+            push(mark(Mark::Pause, lines[index]), None);
+            push(mark(Mark::Proceed, lines[index]), None);
+        }
         push(op, target_of(op, index).map(|target| Label(target as u32)));
     }
     labels.push(instructions.len() as u32);
@@ -81,7 +85,7 @@ fn arrivals(code: &Code, lines: &[u32]) -> Vec<bool> {
     for (index, &op) in code.ops.iter().enumerate() {
         let next = Some(index + 1).filter(|&next| next < lines.len());
         for successor in next.into_iter().chain(target_of(op, index)) {
-            is_arrival[successor] |= lines[successor] != lines[index] || matches!(op, Op::Yield { .. });
+            is_arrival[successor] |= lines[successor] != lines[index] || matches!(op, Op::Yield { .. }) || is_call(op);
         }
         // The VM resumes a delegation by itself, and finds its place in the mark before it.
         is_arrival[index] |= matches!(op, Op::Delegate { .. });
@@ -90,6 +94,10 @@ fn arrivals(code: &Code, lines: &[u32]) -> Vec<bool> {
         is_arrival[handler.target as usize] = true;
     }
     is_arrival
+}
+
+fn is_call(op: Op) -> bool {
+    matches!(op, Op::Call { .. } | Op::CallMethod { .. } | Op::CallSpread { .. })
 }
 
 fn target_of(op: Op, index: usize) -> Option<usize> {

@@ -32,12 +32,8 @@ pub fn parse(source: &str, options: &Options) -> Result<Mod, CompileError> {
     }
     match options.mode {
         Mode::Eval => expression(source),
-        Mode::Expression { functions } => {
-            let tree = expression(source).map_err(|error| statement_in(source).unwrap_or(error))?;
-            if let Mod::Expression(root) = &tree {
-                allowlist::check(&root.body, source, functions)?;
-            }
-            Ok(tree)
+        Mode::Expression { .. } | Mode::Formula { .. } => {
+            expression(source).map_err(|error| statement_in(source).unwrap_or(error))
         }
         _ => checked(source, ruff_python_parser::Mode::Module),
     }

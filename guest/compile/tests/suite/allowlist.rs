@@ -42,7 +42,9 @@ fn anything_else_is_refused_with_its_position() {
         (" x = 1", "statement at line 1, column 2"),
         ("1; 2", "statement at line 1, column 4"),
     ] {
-        let Err(CompileError::Disallowed(reason)) = check(source) else { panic!("{source} was not refused") };
+        let Err(CompileError::Disallowed { message: reason, .. }) = check(source) else {
+            panic!("{source} was not refused")
+        };
         assert!(reason.starts_with(&format!("disallowed {expected}")), "{source}: {reason}");
     }
 }

@@ -41,6 +41,7 @@ fn effects(op: Op, code: &Code) -> Effects {
         LoadConst { dst, .. } | LoadInt { dst, .. } | LoadBool { dst, .. } | LoadNone { dst }
         | LoadIntrinsic { dst, .. } | LoadGlobal { dst, .. } => uses(&[], &[dst]),
         Copy { dst, src } | LoadCell { dst, cell: src, .. } | GetAttr { dst, obj: src, .. }
+        | GetField { dst, obj: src, .. }
         | GetItemInt { dst, obj: src, .. } | GetItemConst { dst, obj: src, .. } | Negative { dst, src }
         | Positive { dst, src } | Invert { dst, src } | Not { dst, src } | ListToTuple { dst, list: src }
         | Format { dst, src, .. } | Yield { dst, src } | GetDelegate { dst, src, .. } => uses(&[src], &[dst]),
@@ -110,7 +111,8 @@ fn has_valid_operands(op: Op, code: &Code) -> bool {
             variable.reg == cell && variable.name == u32::from(name) && variable.storage != Storage::Register
         }),
         LoadGlobal { site, .. } | StoreGlobal { site, .. } | DeleteGlobal { site } | TryName { site, .. }
-        | StoreName { site, .. } | DeleteName { site, .. } | GetAttr { site, .. } | SetAttr { site, .. }
+        | StoreName { site, .. } | DeleteName { site, .. } | GetAttr { site, .. } | GetField { site, .. }
+        | SetAttr { site, .. }
         | DeleteAttr { site, .. } | LoadMethod { site, .. } => usize::from(site) < code.sites.len(),
         Call { count, keywords, .. } | CallMethod { count, keywords, .. } => keywords == NO_KEYWORDS
             || matches!(code.constants.get(usize::from(keywords)), Some(Constant::Tuple(names)) if names.len() <= count.into()),

@@ -31,5 +31,3 @@ mod tag {
     pub const DATACLASS: u8 = 19;
     pub const OTHER: u8 = 20;
 }
-
-pub const EMPTY_DICT: [u8; 5] = [tag::DICT, 0, 0, 0, 0];

@@ -4,6 +4,7 @@ use fuelbox_text::format::show_code;
 use fuelbox_text::format::template::{Key, Pieces, Step, split_field_name};
 
 use super::{push_formatted, raise};
+use crate::object::field::template_attribute;
 use crate::prelude::*;
 use crate::types::str::build;
 
@@ -55,7 +56,7 @@ impl Filler<'_> {
         };
         for step in steps {
             value = match step.map_err(raise)? {
-                Step::Attribute(name) => value.get_attr(Name::new(name))?,
+                Step::Attribute(name) => template_attribute(&value, Name::new(name))?,
                 Step::Item(Key::Index(index)) => value.get_item(&index.into_value())?,
                 Step::Item(Key::Name(name)) => value.get_item(&name.into_value())?,
             };

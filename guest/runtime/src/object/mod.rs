@@ -6,6 +6,7 @@ mod base;
 mod call;
 mod class;
 mod creation;
+pub mod field;
 mod lookup;
 mod metaclass;
 

@@ -35,6 +35,14 @@ impl NativeFunction {
         self.native.role == Role::Method
     }
 
+    /// Its module, and its qualified name there.
+    pub(crate) fn origin(&self) -> (Value, String) {
+        match self.owner {
+            Some(owner) => (owner.module(), format!("{}.{}", owner.name(), self.native.name)),
+            None => (self.module.into_value(), self.native.name.into()),
+        }
+    }
+
     #[inline]
     pub fn belongs_to(&self, class: &'static ClassDef) -> bool {
         self.owner.is_some_and(|owner| owner.is(class))

@@ -12,7 +12,7 @@ use crate::types::method::BoundMethod;
 use crate::types::native_function::NativeFunction;
 
 /// Calls from Rust, in a loop of its own.
-pub fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
+pub(super) fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
     let _nested = limits::nest("")?;
     let frame = arguments::bind(function, values, names)?;
     if frame.code().kind != CodeKind::Plain {

@@ -106,10 +106,13 @@ impl Code {
         }))
     }
 
-    /// Compiles in any mode but the expression profile.
     pub fn compile(file_name: &str, text: &str, mode: Mode<'_>) -> PyResult<Ref<Self>> {
-        super::compile(Source::new(file_name.into(), text.into()), mode)?
-            .map_err(|reason| error!(SyntaxError, "{reason}"))
+        let source = Source::new(file_name.into(), text.into());
+        let mut code = source.compile(mode).map_err(|error| source.raise(error))?.code;
+        if mode == Mode::Program {
+            super::profiler::prepare(&mut code, &source)?;
+        }
+        Self::link(code, source)
     }
 
     /// The same for source that has yet to be decoded.

@@ -7,6 +7,7 @@ use super::sites::not_defined;
 use super::{call, generator, intrinsics, loops, unwind};
 use crate::error::ignoring;
 use crate::heap::collector;
+use crate::object::field::read_field;
 use crate::ops::UnaryOp;
 use crate::prelude::*;
 use crate::types::cell::CellObject;
@@ -48,6 +49,7 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             let name = f.site(site).name;
             ignoring(Exc::KeyError, f.get(namespace).del_item(name.as_value()))?.ok_or_else(|| not_defined(name))?;
         }
+        Op::GetField { dst, obj, site } => f.set(dst, read_field(f.get(obj), f.site(site).name)?),
         Op::DeleteAttr { obj, site } => f.get(obj).del_attr(f.site(site).name)?,
         Op::DeleteItem { obj, key } => f.get(obj).del_item(f.get(key))?,
         Op::Positive { dst, src } => f.set(dst, ops::unary(UnaryOp::Positive, f.get(src))?),
@@ -131,7 +133,7 @@ pub(super) fn execute(f: Frame, op: &Op) -> PyResult<()> {
             return Err(unwind::reraise(exception));
         }
         Op::Reraise { src } => return Err(unwind::reraise(Exception::from_raised(&f.take(src))?)),
-        Op::Mark { mark, place } => super::profiler::mark(mark, place),
+        Op::Mark { mark, place } => super::profiler::mark(f, mark, place),
         _ => unreachable!("the dispatch loop runs the rest"),
     }
     Ok(())

@@ -6,6 +6,7 @@
 mod arguments;
 mod arithmetic;
 mod call;
+mod callee;
 mod code;
 mod dispatch;
 pub mod fiber;
@@ -22,11 +23,11 @@ mod source;
 pub mod unawaited;
 mod unwind;
 
-pub use call::call_function;
 pub use code::Code;
 pub(crate) use code::Template;
 pub(crate) use generator::awaitable;
 pub use generator::{Generator, State, Step, suspended_async_generators};
 pub use inspect::{FrameView, Traceback, current_globals, current_locals};
-pub use source::{Source, compile};
+pub use profiler::call_function;
+pub use source::Source;
 pub use unwind::{handled_exception, is_caught};

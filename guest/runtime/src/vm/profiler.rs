@@ -9,7 +9,7 @@ use fuelbox_compile::bytecode::{self, Mark, Op};
 
 use super::frame::Frame;
 use super::generator::{self, Step};
-use super::{Code, Source};
+use super::{Code, Source, call, callee};
 use crate::host::{Event, Phase, host};
 use crate::prelude::*;
 use crate::types::function::Function;
@@ -60,13 +60,38 @@ fn calibrate() -> PyResult<()> {
 }
 
 #[inline(never)]
-pub(super) fn mark(mark: Mark, place: u32) {
+pub(super) fn mark(f: Frame, mark: Mark, place: u32) {
     let event = match mark {
         Mark::Call => Event::Call,
         Mark::Line => Event::Line,
         Mark::Leave => Event::Leave,
+        Mark::Pause => Event::Pause,
+        Mark::Proceed => Event::Proceed,
     };
     report(event, place);
+    if mark == Mark::Pause {
+        callee::announce_next(f);
+    }
+}
+
+/// A call from Rust. That is how an operator or a property of the program's reaches a module's code.
+#[inline(always)]
+pub fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
+    if IS_ON.get() { call_and_report(function, values, names) } else { call::call_function(function, values, names) }
+}
+
+#[cold]
+#[inline(never)]
+fn call_and_report(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
+    if callee::is_marked(function.code()) || !Frame::current().is_some_and(|f| callee::is_marked(f.code())) {
+        return call::call_function(function, values, names);
+    }
+    report(Event::Pause, 0);
+    callee::announce(function.as_value());
+    report(Event::Proceed, 0);
+    let result = call::call_function(function, values, names);
+    report(Event::LeaveCallee, 0);
+    result
 }
 
 #[inline(never)]

@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fuelbox_compile::bytecode::Span;
-use fuelbox_compile::{CompileError, Mode, Options, SyntaxKind};
+use fuelbox_compile::{CompileError, Mode, Options, SyntaxKind, Unit};
 
-use super::Code;
 use crate::host::{Limit, host};
 use crate::limits::LIMITS;
 use crate::prelude::*;
@@ -78,19 +77,17 @@ impl Source {
             Err(raised) => raised,
         }
     }
-}
 
-/// The code, or the reason why the expression profile refuses it.
-pub fn compile(source: Rc<Source>, mode: Mode<'_>) -> PyResult<Result<Ref<Code>, String>> {
-    match fuelbox_compile::compile(&source.text, &Options { mode, max_nesting: LIMITS.nesting.get() }) {
-        Ok(mut code) => {
-            if matches!(mode, Mode::Program) {
-                super::profiler::prepare(&mut code, &source)?;
-            }
-            Ok(Ok(Code::link(code, source)?))
+    pub fn compile(&self, mode: Mode<'_>) -> Result<Unit, CompileError> {
+        fuelbox_compile::compile_unit(&self.text, &Options { mode, max_nesting: LIMITS.nesting.get() })
+    }
+
+    /// The exception for an error of [`compile`](Self::compile), unless that ends the run.
+    pub fn raise(&self, error: CompileError) -> Raised {
+        match error {
+            CompileError::Disallowed { message, at } => self.syntax_error(SyntaxKind::Syntax, message, at, at),
+            CompileError::TooDeep => host().exceed(Limit::Nesting),
+            CompileError::Syntax { kind, message, start, end } => self.syntax_error(kind, message, start, end),
         }
-        Err(CompileError::Disallowed(reason)) => Ok(Err(reason)),
-        Err(CompileError::TooDeep) => host().exceed(Limit::Nesting),
-        Err(CompileError::Syntax { kind, message, start, end }) => Err(source.syntax_error(kind, message, start, end)),
     }
 }

@@ -111,7 +111,7 @@ impl AuditRecord {
 }
 
 /// Where a sandbox's records go: the policy's file, the embedder's sink, both or neither.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Audit {
     sinks: Vec<Arc<dyn AuditSink>>,
     /// On whose behalf it acts.

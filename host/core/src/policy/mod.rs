@@ -7,6 +7,7 @@ mod limits;
 mod permissions;
 mod runtime;
 pub mod server;
+mod syntax;
 mod tools;
 pub mod units;
 
@@ -17,4 +18,5 @@ pub use limits::{Limits, SessionLimits};
 pub use permissions::{COMMANDS, PROTECTED_WRITE, Permission, Permissions};
 pub use runtime::{CpythonPolicy, Runtime};
 pub use server::Server;
+pub use syntax::Syntax;
 pub use tools::{Rate, ToolLimits};

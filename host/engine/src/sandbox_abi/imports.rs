@@ -31,6 +31,9 @@ macro_rules! with_imports {
                 files::copy_extended_attributes(source: Vec<u8>, destination: Vec<u8>) -> Result<(), files::Failure>;
                 files::attempt(what: files::Forbidden) -> Result<(), files::Failure>;
                 tools::available() -> Vec<tools::Tool>;
+                scope::input_names() -> Vec<String>;
+                scope::take_inputs(names: Vec<String>) -> Vec<u8>;
+                scope::definitions() -> Option<(Vec<u8>, String)>;
                 library::extra_paths() -> Vec<Vec<u8>>;
                 library::describe(path: Vec<u8>) -> Result<files::Metadata, files::Failure>;
                 library::entries(path: Vec<u8>) -> Result<Vec<files::Entry>, files::Failure>;
@@ -44,11 +47,16 @@ macro_rules! with_imports {
                 files::rename(source: Vec<u8>, destination: Vec<u8>) -> Result<(), files::Failure>;
                 tools::start(name: String, arguments: Vec<u8>) -> Result<u64, tools::Failure>;
                 tools::wait(nanoseconds: Option<u64>) -> Option<tools::Answer>;
+                rows::refuel();
             }
             notice {
                 profiler::enter_phase(phase: profiler::Phase);
                 profiler::declare(functions: Vec<(String, u32)>, places: Vec<(u32, u32)>);
                 profiler::mark(event: profiler::Event, depth: u32, place: u32);
+                profiler::callee(name: String, is_builtin: bool);
+                rows::begin_row();
+                rows::finish_row(value: Vec<u8>);
+                rows::fail_row(kind: String, message: String);
             }
         }
     };

@@ -9,7 +9,7 @@ use wasmtime::component::{self, ComponentExportIndex, ComponentNamedList, Lift, 
 
 use super::host::Host;
 use super::linker::{BoxedHost, Data, SandboxAbi};
-use super::wit::runs::{Batch, Completion, Expression, Program};
+use super::wit::runs::{Completion, Expression, Program};
 use crate::error::to_stop;
 use crate::pages::{InitialState, PageChanges, PageHashes, Pages};
 use crate::template::Template;
@@ -95,7 +95,7 @@ impl<H: Host> Instance<H> {
                 self.call(fuel, self.abi().run, (program,)).await
             }
         };
-        result.map_err(to_stop)
+        result.map(|(completion,)| completion).map_err(to_stop)
     }
 
     /// Compiles an expression for [`evaluate_rows`](Self::evaluate_rows). Only for a new instance.
@@ -105,12 +105,12 @@ impl<H: Host> Instance<H> {
         expression: Expression,
         columns: &[String],
     ) -> Result<Completion, Stop> {
-        self.call(fuel, self.abi().prepare_rows, (expression, columns)).await.map_err(to_stop)
+        self.call(fuel, self.abi().prepare_rows, (expression, columns)).await.map(|(it,)| it).map_err(to_stop)
     }
 
     /// Evaluates the prepared expression for each of the encoded `rows`.
-    pub async fn evaluate_rows(&mut self, fuel: u64, rows: &[u8]) -> Result<Batch, Stop> {
-        self.call(fuel, self.abi().evaluate_rows, (rows,)).await.map_err(to_stop)
+    pub async fn evaluate_rows(&mut self, fuel: u64, rows: &[u8], is_limited: bool) -> Result<(), Stop> {
+        self.call(fuel, self.abi().evaluate_rows, (rows, is_limited)).await.map_err(to_stop)
     }
 
     /// What has changed since the last snapshot, or since [`restore`](Self::restore). Only after a run of a session.
@@ -154,15 +154,14 @@ impl<H: Host> Instance<H> {
     async fn call<P, R>(&mut self, fuel: u64, export: ComponentExportIndex, parameters: P) -> wasmtime::Result<R>
     where
         P: ComponentNamedList + Lower,
-        R: Lift + 'static,
+        R: ComponentNamedList + Lift + 'static,
     {
         let exports = self.exports().await?;
         let store = &mut self.store;
         store.data_mut().charge_memory()?;
         store.set_fuel(fuel)?;
         self.is_metered = true;
-        let (result,) = exports.get_typed_func::<P, (R,)>(&mut *store, export)?.call_async(store, parameters).await?;
-        Ok(result)
+        exports.get_typed_func::<P, R>(&mut *store, export)?.call_async(store, parameters).await
     }
 
     /// Instantiates if need be, and leaves the store with fuel that is no run's.

@@ -30,8 +30,8 @@ impl Scheduler<'_> {
             return Err(Stop::CallLimit { exceeded: Exceeded::Run(Limit::Output), message });
         }
         self.budget.work(length * FUEL_PER_BYTE)?;
-        match codec::rows::decode(encoded, 1, self.budget.memory_left()) {
-            Ok((mut values, containers)) => Ok(Ok((values.swap_remove(0), length + containers))),
+        match codec::rows::decode(encoded, self.budget.memory_left()) {
+            Ok((value, containers)) => Ok(Ok((value, length + containers))),
             Err(DecodeError::TooDeep) => Ok(Err(CallError::Invalid(format!("{name}() got a value nested too deeply")))),
             Err(DecodeError::TooLarge) => Err(Stop::Limit(Limit::Memory)),
             Err(DecodeError::Malformed) => Err(Stop::fault("the guest sent malformed arguments")),

@@ -39,7 +39,7 @@ messages! {
         Evaluate(fuel: u64, expression: runs::Expression),
         Run(fuel: u64, program: runs::Program),
         PrepareRows(fuel: u64, expression: runs::Expression, columns: Vec<String>),
-        EvaluateRows(fuel: u64, rows: Vec<u8>),
+        EvaluateRows(fuel: u64, rows: Vec<u8>, is_limited: bool),
         Snapshot,
         /// Drop the instance. It has no answer, and goes without saying after a one-shot job.
         DropInstance,
@@ -65,7 +65,7 @@ messages! {
         Progress(store_fuel: u64),
 
         Completed(store_fuel: u64, completion: runs::Completion),
-        Evaluated(store_fuel: u64, batch: runs::Batch),
+        Evaluated(store_fuel: u64),
         Restored,
         Stopped(store_fuel: Option<u64>, reason: StopReason),
         /// The answer to `Snapshot`: the pages that have changed since the last.
@@ -100,7 +100,7 @@ impl FromWorker {
             Self::Call(store_fuel, _)
             | Self::Progress(store_fuel)
             | Self::Completed(store_fuel, _)
-            | Self::Evaluated(store_fuel, _) => Some(store_fuel),
+            | Self::Evaluated(store_fuel) => Some(store_fuel),
             Self::Stopped(store_fuel, _) => store_fuel,
             _ => None,
         }

@@ -133,7 +133,7 @@ void exports_runtime_prepare_rows(runtime_expression_t *, runtime_list_string_t 
     abort();
 }
 
-void exports_runtime_evaluate_rows(runtime_list_u8_t *, runtime_batch_t *) {
+void exports_runtime_evaluate_rows(runtime_list_u8_t *, bool) {
     abort();
 }
 

@@ -3,6 +3,7 @@
 pub mod rows;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::{BigInt, MAX_DEPTH, Value};
 use crate::Error;
@@ -33,7 +34,29 @@ mod tag {
 
 /// Encodes a run's inputs as a dict. Of inputs with one name, the last counts.
 pub fn encode_inputs(inputs: &[(String, Value)]) -> Result<Vec<u8>, Error> {
-    let mut seen = HashSet::new();
+    encode_inputs_apart(inputs).map(|inputs| inputs.bytes)
+}
+
+/// Inputs that are encoded as a dict, from which some can be chosen.
+#[derive(Default)]
+pub struct Inputs {
+    pub bytes: Vec<u8>,
+    /// Each one's name, and the place of its entry.
+    pub entries: Vec<(String, Range<usize>)>,
+}
+
+impl Inputs {
+    /// A dict of the `wanted` ones.
+    pub fn select(&self, wanted: impl Fn(&str) -> bool) -> Vec<u8> {
+        let chosen = Vec::from_iter(self.entries.iter().filter(|(name, _)| wanted(name)));
+        let mut bytes = [&[tag::DICT][..], &(chosen.len() as u32).to_le_bytes()].concat();
+        chosen.into_iter().for_each(|(_, place)| bytes.extend_from_slice(&self.bytes[place.clone()]));
+        bytes
+    }
+}
+
+pub fn encode_inputs_apart(inputs: &[(String, Value)]) -> Result<Inputs, Error> {
+    let (mut seen, mut entries) = (HashSet::new(), Vec::new());
     let distinct: Vec<_> = inputs.iter().rev().filter(|(name, _)| seen.insert(name)).collect();
     let mut encoder = Encoder { bytes: Vec::with_capacity(256), is_input: true };
     encoder.tag(tag::DICT).count(distinct.len()).map_err(Error::input)?;
@@ -41,10 +64,12 @@ pub fn encode_inputs(inputs: &[(String, Value)]) -> Result<Vec<u8>, Error> {
         if !is_name(name) {
             return Err(Error::input(format!("{name:?} is not a valid name for a Python variable")));
         }
+        let start = encoder.bytes.len();
         let encoded = encoder.tag(tag::STR).blob(name).and_then(|encoder| encoder.value(value));
         encoded.map_err(|cause| Error::input(format!("input '{name}' {cause}")))?;
+        entries.push((name.clone(), start..encoder.bytes.len()));
     }
-    Ok(encoder.bytes)
+    Ok(Inputs { bytes: encoder.bytes, entries })
 }
 
 /// Encodes a value for the guest. The error completes a sentence whose subject is the value.

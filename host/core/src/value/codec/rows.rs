@@ -17,15 +17,21 @@ pub fn check_columns(columns: &[String]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Appends a row to a batch. `index` is its place among all the rows.
-pub fn encode(batch: &mut Vec<u8>, columns: &[String], index: usize, row: &[Value]) -> Result<(), Error> {
+/// Appends the `used` columns of a row to a batch. `index` is its place among all the rows.
+pub fn encode(
+    batch: &mut Vec<u8>,
+    columns: &[String],
+    used: &[usize],
+    index: usize,
+    row: &[Value],
+) -> Result<(), Error> {
     if row.len() != columns.len() {
         let (found, expected) = (row.len(), columns.len());
         return Err(Error::input(format!("row {index} has a length of {found}, but the columns number {expected}")));
     }
     let mut encoder = Encoder { bytes: std::mem::take(batch), is_input: true };
     let start = encoder.raw(0_u32.to_le_bytes()).bytes.len();
-    for (column, value) in columns.iter().zip(row) {
+    for (column, value) in used.iter().map(|&place| (&columns[place], &row[place])) {
         encoder.value(value).map_err(|cause| Error::input(format!("'{column}' in row {index} {cause}")))?;
     }
     *batch = encoder.bytes;
@@ -35,14 +41,10 @@ pub fn encode(batch: &mut Vec<u8>, columns: &[String], index: usize, row: &[Valu
     Ok(())
 }
 
-/// Decodes exactly `count` values, whose containers may take at most `memory` bytes. Also says how many they took.
-pub fn decode(bytes: &[u8], count: usize, memory: u64) -> Result<(Vec<Value>, u64), DecodeError> {
+/// Decodes a row's value, whose containers may take at most `memory` bytes. Also says how many they took.
+pub fn decode(bytes: &[u8], memory: u64) -> Result<(Value, u64), DecodeError> {
     let mut decoder = Decoder::new(bytes, memory);
-    let slots = decoder.slots;
-    let mut values = Vec::with_capacity(count);
-    for _ in 0..count {
-        values.push(decoder.value()?);
-    }
+    let (slots, value) = (decoder.slots, decoder.value()?);
     let taken = (slots - decoder.slots) * size_of::<Value>();
-    if decoder.bytes.is_empty() { Ok((values, taken as u64)) } else { Err(DecodeError::Malformed) }
+    if decoder.bytes.is_empty() { Ok((value, taken as u64)) } else { Err(DecodeError::Malformed) }
 }

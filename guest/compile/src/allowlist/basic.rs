@@ -1,21 +1,22 @@
-//! What the expression profile may say.
+//! The syntax `basic`: data, operators and calls.
 
-use ruff_python_ast::Expr;
-use ruff_text_size::{Ranged, TextSize};
+use ruff_python_ast::{Expr, ExprName};
+use ruff_text_size::Ranged;
 
+use super::{Mentions, refusal};
 use crate::{CompileError, tree};
 
 const ALLOWED: &str = "an expression may use constants, names, operators, conditionals, lists, tuples, dicts, \
                        subscripts and calls of the allowed functions";
 
-pub fn check(root: &Expr, source: &str, functions: &[String]) -> Result<(), CompileError> {
+pub(super) fn check(root: &Expr, source: &str, functions: &[String], found: &mut Mentions) -> Result<(), CompileError> {
     let refuse = |what: &str, at: &Expr| Err(refusal(what, source, at.start(), ALLOWED));
     let mut pending = vec![root];
     while let Some(expr) = pending.pop() {
         let first_child = pending.len();
         match expr {
-            Expr::Name(_)
-            | Expr::NumberLiteral(_)
+            Expr::Name(node) => found.add(node, false),
+            Expr::NumberLiteral(_)
             | Expr::StringLiteral(_)
             | Expr::BytesLiteral(_)
             | Expr::BooleanLiteral(_)
@@ -39,15 +40,17 @@ pub fn check(root: &Expr, source: &str, functions: &[String]) -> Result<(), Comp
                 }
             }
             Expr::Call(node) => {
-                if !functions.iter().any(|function| tree::is_name(&node.func, function)) {
-                    return Err(refused_call(&node.func, source, functions));
-                }
+                let callee = as_function(&node.func, functions);
+                found.add(callee.ok_or_else(|| refused_call(&node.func, source, functions))?, true);
                 pending.extend(&node.arguments.args);
                 for keyword in &node.arguments.keywords {
                     if keyword.arg.is_none() {
                         return refuse("'**' unpacking", &keyword.value);
                     }
-                    pending.push(&keyword.value);
+                    match as_function(&keyword.value, functions).filter(|_| keyword.arg.as_deref() == Some("key")) {
+                        Some(function) => found.add(function, true),
+                        None => pending.push(&keyword.value),
+                    }
                 }
             }
             Expr::Attribute(node) => return refuse(&format!("attribute access '.{}'", node.attr), expr),
@@ -60,8 +63,8 @@ pub fn check(root: &Expr, source: &str, functions: &[String]) -> Result<(), Comp
     Ok(())
 }
 
-pub fn refused_statement(source: &str, at: TextSize) -> CompileError {
-    refusal("statement", source, at, "only a single expression is allowed")
+fn as_function<'a>(expr: &'a Expr, functions: &[String]) -> Option<&'a ExprName> {
+    expr.as_name_expr().filter(|node| functions.iter().any(|function| node.id == *function))
 }
 
 /// Names the first call that would run: `open` in `open('f').read()`.
@@ -79,10 +82,4 @@ fn refused_call(callee: &Expr, source: &str, functions: &[String]) -> CompileErr
         _ => format!("the allowed functions are {}", functions.join(", ")),
     };
     refusal(&what, source, callee.start(), &allowed)
-}
-
-fn refusal(what: &str, source: &str, at: TextSize, allowed: &str) -> CompileError {
-    let line = tree::line_number(source, at);
-    let column = tree::line_before(source, at).chars().count() + 1;
-    CompileError::Disallowed(format!("disallowed {what} at line {line}, column {column}: {allowed}"))
 }
