@@ -113,5 +113,8 @@ fn check_scratch(files: &Files, session: &SessionFiles) {
     let ((first, payload), mut again) = (save(session), SessionFiles::default());
     again.load_scratch(files, &first, &mut payload.as_slice()).unwrap();
     let second = save(&again);
-    assert_eq!((serde_json::to_string(&first).unwrap(), payload), (serde_json::to_string(&second.0).unwrap(), second.1));
+    assert_eq!(
+        (serde_json::to_string(&first).unwrap(), payload),
+        (serde_json::to_string(&second.0).unwrap(), second.1)
+    );
 }

@@ -69,3 +69,17 @@ fn streamed_results_take_no_memory() {
     assert_eq!((outcome.status, outcome.rows.len(), count), (Status::Ok, 0, 10_000));
     assert_eq!(sandbox.eval_rows("'x' * n", ["n"], rows()).unwrap().status, Status::Limit);
 }
+
+#[test]
+fn a_date_arrives_as_the_library_would_make_it() {
+    let days = |year| {
+        (0..14).flat_map(move |month| [0, 1, 28, 29, 30, 31, 32].map(|day| format!("{year:04}-{month:02}-{day:02}")))
+    };
+    let texts = Vec::from_iter([0, 1, 1900, 2000, 2023, 2024, 9999].into_iter().flat_map(days));
+    let evaluate = |source, cell: fn(String) -> Value| {
+        formulas(|_| {}).eval_rows(source, ["x"], texts.iter().cloned().map(|text| [cell(text)])).unwrap().rows
+    };
+    let made = evaluate("[(d, d.toordinal()) for d in [date.fromisoformat(x)]][0]", Value::Str);
+    assert_eq!(evaluate("x, x.toordinal()", Value::Date), made);
+    assert_eq!(made.iter().flatten().count(), 6 * 53 + 2);
+}

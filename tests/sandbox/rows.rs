@@ -97,7 +97,8 @@ fn all_rows_share_one_exact_budget() {
     assert_eq!(evaluate(ample.usage.fuel).rows, ample.rows);
     let short = evaluate(ample.usage.fuel - 1);
     assert_eq!(ending(&short), (Status::Limit, "fuel"));
-    assert!((1..5000).contains(&short.rows.len()) && ample.rows.starts_with(&short.rows));
+    let half = evaluate(ample.usage.fuel / 2).rows;
+    assert!((2400..2600).contains(&half.len()) && ample.rows.starts_with(&half));
 }
 
 #[test]

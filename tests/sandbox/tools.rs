@@ -205,7 +205,7 @@ fn more_calls_than_can_be_under_way_all_get_their_own_answers() {
 #[test]
 fn an_expression_has_no_tools_and_a_denied_tool_is_refused() {
     let (tool, seen) = pay();
-    assert!(!with_tools("functions = ['pay']", [tool.clone()]).eval("pay('ann', 1)").unwrap().is_ok());
+    assert!(!with_tools("", [tool.clone()]).eval("pay('ann', 1)").unwrap().is_ok());
     let sandbox =
         Sandbox::builder(switched(Policy::default()).mark("pay", Permission::Deny)).tool(tool).build().unwrap();
     let message = failure(&sandbox.run("pay('ann', 1)").unwrap(), Status::Blocked, "PermissionError");

@@ -1,5 +1,6 @@
 //! Values as they cross to and from the host. `wit/sandbox.wit` describes the encoding.
 
+mod date;
 mod decode;
 mod encode;
 

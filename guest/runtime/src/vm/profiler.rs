@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use fuelbox_compile::bytecode::{self, Mark, Op};
+use fuelbox_compile::bytecode::{self, Mark, Op, ScopeKind};
 
 use super::frame::Frame;
 use super::generator::{self, Step};
@@ -83,7 +83,8 @@ pub fn call_function(function: &Ref<Function>, values: &[Value], names: &[Value]
 #[cold]
 #[inline(never)]
 fn call_and_report(function: &Ref<Function>, values: &[Value], names: &[Value]) -> PyResult {
-    if callee::is_marked(function.code()) || !Frame::current().is_some_and(|f| callee::is_marked(f.code())) {
+    let is_named = !callee::is_marked(function.code()) && function.code().scope == ScopeKind::Function;
+    if !is_named || !Frame::current().is_some_and(|f| callee::is_marked(f.code())) {
         return call::call_function(function, values, names);
     }
     report(Event::Pause, 0);
