@@ -46,6 +46,7 @@ fn it_takes_what_people_write_and_basic_does_not() {
         ("sum(item.n for item in order.items if item.sku != 'cake')", "2"),
         ("[key for key, _ in order.items()]", "['total', 'items']"),
         ("{x: [y for y in xs if y < x] for x in xs}", "{3: [1, 2], 1: [], 2: [1]}"),
+        ("sum([[4]], xs), math.prod([1, 2], start=xs[:1]), xs", "([3, 1, 2, 4], [3, 3], [3, 1, 2])"),
         ("any(x > 2 for x in xs) and all(xs)", "True"),
         ("sorted(order.items, key=lambda item: item.n)[0].sku", "'cake'"),
         ("max(['b', 'C'], key=str.lower), list(map(str, xs)), [*filter(None, [0, 1])]", "('C', ['3', '1', '2'], [1])"),

@@ -19,9 +19,10 @@ def test_the_manuals_examples_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatc
     assert (tmp_path / "out/notes.txt").read_text() == "hello"
 
 
-@pytest.mark.parametrize("page", ["sessions", "pausing"])
+@pytest.mark.parametrize("page", ["sessions", "pausing", "formulas"])
 def test_a_guides_example_runs(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(encoding="utf-8"), re.DOTALL)
+    text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+    example = "\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
     monkeypatch.chdir(tmp_path)
     assert "assert" in example
     exec(example, {})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._cost import Cost, read_cost
 from ._errors import BY_STATUS
-from ._native import Cancellation
+from ._native import Cancellation, Job
 from ._outcome import Outcome, read_mistake, read_outcome, read_rows
 from ._policy import listed
 from ._rows import table
@@ -171,6 +171,6 @@ class Expressions:
 
     def _start_rows(
         self, run: Run, expression: str | Formula, rows: Iterable[Any], columns: Iterable[str] | None
-    ) -> _native.Job:
+    ) -> Job:
         used = expression.names if isinstance(expression, Formula) else None
         return self._native.eval_rows(run, *table(rows, columns, used, run.inputs or {}))

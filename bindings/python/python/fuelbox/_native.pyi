@@ -12,6 +12,7 @@ __all__ = [
     "ChangeSets",
     "Event",
     "ExitHandler",
+    "Formula",
     "Job",
     "Sandbox",
     "Session",

@@ -150,6 +150,7 @@ pub fn prepare_snapshot() {
         heap.large.trim();
     });
     make_addressable(end() + HEADROOM);
+    region::GROWS_IN_STEPS.store(true, std::sync::atomic::Ordering::Relaxed);
 }
 
 /// The address above everything that is allocated.

@@ -4,11 +4,15 @@
 use core::arch::wasm32::{memory_grow, memory_size};
 use std::cell::Cell;
 use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const PAGE: usize = 64 << 10;
 
 /// The least that memory grows by, in pages, as long as the limit allows: each growth is a system call.
 const LEAST_STEP: usize = 16;
+
+/// Until the snapshot, memory grows by no more than it must, since every run's limit counts all of that.
+pub static GROWS_IN_STEPS: AtomicBool = AtomicBool::new(false);
 
 pub struct Region {
     /// Zero until the first allocation.
@@ -33,7 +37,8 @@ impl Region {
 pub fn grow_to(end: usize) -> bool {
     let pages = memory_size::<0>();
     let missing = end.div_ceil(PAGE).saturating_sub(pages);
-    let generous = missing.max(LEAST_STEP).max(pages / 16);
+    let generous =
+        if GROWS_IN_STEPS.load(Ordering::Relaxed) { missing.max(LEAST_STEP).max(pages / 16) } else { missing };
     missing == 0 || memory_grow::<0>(generous) != usize::MAX || memory_grow::<0>(missing) != usize::MAX
 }
 
