@@ -18,6 +18,16 @@ pub struct Cells {
 pub enum Doubt {
     Mark,
     Symbol,
+    Text,
+}
+
+/// What most of a column's first cells are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Text,
+    Values,
+    /// They are all empty.
+    Unknown,
 }
 
 impl Doubt {
@@ -25,6 +35,7 @@ impl Doubt {
         let cause = match self {
             Self::Mark => "whose decimal mark is in doubt; give it with --decimal-mark",
             Self::Symbol => "a number with a symbol; save the column as plain numbers",
+            Self::Text => "which is text in a column of numbers, dates or booleans; correct it",
         };
         format!("'{column}' is {cell:?}, {cause}, or pass --text {column}")
     }
@@ -37,7 +48,26 @@ impl Cells {
         Self { delimiter, mark: if is_comma { ',' } else { '.' }, is_mark_given: mark.is_some() }
     }
 
-    pub fn read(&mut self, cell: &str) -> Result<Value, Doubt> {
+    pub fn content_of<'a>(&mut self, sample: impl Iterator<Item = &'a str>) -> Content {
+        let kinds = sample.map(|cell| self.guess(cell)).filter(|value| *value != Ok(Value::None));
+        let is_text = Vec::from_iter(kinds.map(|value| matches!(value, Ok(Value::Str(_)))));
+        match is_text.iter().filter(|is_text| **is_text).count() {
+            _ if is_text.is_empty() => Content::Unknown,
+            count if 2 * count > is_text.len() => Content::Text,
+            _ => Content::Values,
+        }
+    }
+
+    /// Text among numbers is refused, since `"N/A" * 2` would not fail.
+    pub fn read(&mut self, cell: &str, content: Content) -> Result<Value, Doubt> {
+        if content == Content::Text {
+            return Ok(cell.into());
+        }
+        let value = self.guess(cell)?;
+        if content == Content::Values && value.as_str().is_some() { Err(Doubt::Text) } else { Ok(value) }
+    }
+
+    fn guess(&mut self, cell: &str) -> Result<Value, Doubt> {
         let text = cell.trim();
         if text.is_empty() {
             return Ok(Value::None);
@@ -167,7 +197,7 @@ mod tests {
             (b',', None, "2024-02-29", Ok(Value::Date("2024-02-29".into()))),
             (b',', None, "", Ok(Value::None)),
         ] {
-            assert_eq!(Cells::new(delimiter, mark).read(cell), expected, "{cell}");
+            assert_eq!(Cells::new(delimiter, mark).guess(cell), expected, "{cell}");
         }
     }
 }

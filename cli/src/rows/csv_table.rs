@@ -1,18 +1,23 @@
 //! CSV as spreadsheets save it. The output has the input's delimiter, line ends and byte order mark.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor, Read};
 
 use anyhow::{Result, bail, ensure};
 use csv::{ErrorKind, Reader, ReaderBuilder, StringRecord, Terminator, WriterBuilder};
 use fuelbox::Value;
 
-use super::cell::Cells;
+use super::cell::{Cells, Content};
 use super::options::RowOptions;
 use super::source::Source;
 use super::table::{Row, Table, variable_name};
 use super::target::Target;
 
 const DELIMITERS: [u8; 4] = [b'|', b'\t', b';', b','];
+
+/// The rows that decide what a column holds end at either size.
+const SAMPLE_ROWS: usize = 200;
+const SAMPLE_BYTES: usize = 1 << 20;
 
 /// A last record of our own. A quote that is never closed swallows it, where the parser would say nothing.
 const END: &str = "\0end";
@@ -27,8 +32,11 @@ pub struct CsvTable<'a> {
     preamble: String,
     headings: StringRecord,
     names: Vec<String>,
-    /// The place of each selected column, and whether it is text.
-    columns: Vec<(usize, bool)>,
+    /// The place of each selected column.
+    columns: Vec<(usize, Content)>,
+    /// Rows that have been read ahead, each with its line.
+    sample: VecDeque<(StringRecord, u64)>,
+    has_ended: bool,
     cells: Cells,
     /// The line on which the last record ended.
     line: u64,
@@ -65,10 +73,23 @@ impl<'a> CsvTable<'a> {
         writer.terminator(if sample.ends_with("\r\n") { Terminator::CRLF } else { Terminator::Any(b'\n') });
         let reader = Bounded { reader: Box::new(reader.chain(Cursor::new(format!("\n{END}")))), left: 0 };
         let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(reader);
-        let (cells, (headings, names, columns)) =
+        let (cells, (headings, names, columns, sample, has_ended)) =
             (Cells::new(delimiter, options.decimal_mark.as_deref()), Default::default());
-        let mut table =
-            Self { reader, max_size, target, writer, options, preamble, headings, names, columns, cells, line };
+        let mut table = Self {
+            reader,
+            max_size,
+            target,
+            writer,
+            options,
+            preamble,
+            headings,
+            names,
+            columns,
+            sample,
+            has_ended,
+            cells,
+            line,
+        };
         let Some((headings, _)) = table.next_record()? else {
             bail!("it is empty; its first line must name the columns")
         };
@@ -85,12 +106,36 @@ impl<'a> CsvTable<'a> {
                 bail!("line {line} is not UTF-8; save the file as CSV UTF-8")
             }
             Err(error) => bail!("line {line}: {error}"),
-            Ok(_) if record.len() <= 1 && record.as_slice() == END => return Ok(None),
+            Ok(_) if self.has_ended || (record.len() == 1 && record.as_slice() == END) => {
+                self.has_ended = true;
+                return Ok(None);
+            }
             Ok(has_more) => {
                 ensure!(has_more && !record.as_slice().ends_with(END), "line {line} has a quote that is never closed")
             }
         }
         self.line = line + record.as_slice().matches('\n').count() as u64;
+        Ok(Some((record, line)))
+    }
+
+    /// A record with one cell for each heading.
+    fn next_row(&mut self) -> Result<Option<(StringRecord, u64)>> {
+        let width = self.headings.len();
+        let (mut record, line) = loop {
+            match self.next_record()? {
+                None => return Ok(None),
+                // A spreadsheet saves rows that only have formatting.
+                Some((record, _)) if width > 1 && record.as_slice().trim().is_empty() => {}
+                Some(found) => break found,
+            }
+        };
+        let count = record.len();
+        ensure!(
+            record.iter().skip(width).all(str::is_empty),
+            "line {line} has {count} cells, but there are {width} columns; a cell that holds the delimiter needs quotes"
+        );
+        record.truncate(width);
+        record.extend((count..width).map(|_| ""));
         Ok(Some((record, line)))
     }
 
@@ -125,9 +170,19 @@ impl Table for CsvTable<'_> {
         if let Some(name) = text.iter().find(|name| !self.names.contains(name)) {
             bail!("--text names '{name}', which is none of its columns");
         }
+        let mut size = 0;
+        while self.sample.len() < SAMPLE_ROWS
+            && size < SAMPLE_BYTES
+            && let Some(row) = self.next_row()?
+        {
+            size += row.0.as_slice().len();
+            self.sample.push_back(row);
+        }
         for name in names {
             let mut places = (0..self.names.len()).filter(|&place| self.names[place] == *name);
-            self.columns.extend(places.next().map(|place| (place, text.contains(name))));
+            let Some(place) = places.next() else { continue };
+            let content = self.cells.content_of(self.sample.iter().map(|(record, _)| &record[place]));
+            self.columns.push((place, if text.contains(name) { Content::Text } else { content }));
             ensure!(places.next().is_none(), "two of its columns are named '{name}'");
         }
         headings.extend(added);
@@ -137,25 +192,10 @@ impl Table for CsvTable<'_> {
     }
 
     fn read(&mut self) -> Result<Option<Row<StringRecord>>> {
-        let width = self.headings.len();
-        let (mut record, line) = loop {
-            match self.next_record()? {
-                None => return Ok(None),
-                // A spreadsheet saves rows that only have formatting.
-                Some((record, _)) if width > 1 && record.as_slice().trim().is_empty() => {}
-                Some(found) => break found,
-            }
-        };
-        let count = record.len();
-        ensure!(
-            record.iter().skip(width).all(str::is_empty),
-            "line {line} has {count} cells, but there are {width} columns; a cell that holds the delimiter needs quotes"
-        );
-        record.truncate(width);
-        record.extend((count..width).map(|_| ""));
-        let cells = self.columns.iter().map(|&(place, is_text)| match is_text {
-            true => Ok(record[place].into()),
-            false => self.cells.read(&record[place]).map_err(|doubt| doubt.explain(&self.names[place], &record[place])),
+        let row = if self.sample.is_empty() { self.next_row()? } else { self.sample.pop_front() };
+        let Some((record, line)) = row else { return Ok(None) };
+        let cells = self.columns.iter().map(|&(place, content)| {
+            self.cells.read(&record[place], content).map_err(|doubt| doubt.explain(&self.names[place], &record[place]))
         });
         Ok(Some(Row { cells: cells.collect(), record, line }))
     }

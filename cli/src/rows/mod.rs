@@ -115,11 +115,12 @@ impl Job<'_> {
 
     fn prepare(&self, table: &impl Table) -> Result<Result<Formula, Mistake>> {
         let Some(columns) = table.names() else { return Ok(self.sandbox.prepare(self.code)?) };
-        let known = columns.iter().chain(self.variables.iter().map(|(name, _)| name));
+        let columns = columns.iter().filter(|name| !name.is_empty());
+        let known = columns.clone().chain(self.variables.iter().map(|(name, _)| name));
         let mut prepared = self.sandbox.prepare_with(self.code, known)?;
         if let Some(mistake) = prepared.as_mut().err().filter(|mistake| mistake.problem.kind == "NameError") {
-            let shown = Vec::from_iter(columns.iter().map(String::as_str).filter(|name| !name.is_empty()).take(50));
-            mistake.problem.message += &format!(" (the columns are {})", shown.join(", "));
+            let shown = Vec::from_iter(columns.map(String::as_str).take(50));
+            mistake.problem.message += &format!(" (the file's first line names the columns {})", shown.join(", "));
         }
         Ok(prepared)
     }

@@ -97,3 +97,11 @@ fn a_file_larger_than_memory_streams_into_its_own_place() {
     folder.fuelbox(&arguments).prints("");
     assert!(folder.read("rows.csv") == format!("note,result\n{}", format!("{note},{note}\n").repeat(10_000)));
 }
+
+#[test]
+fn a_column_is_what_most_of_it_is() {
+    let finished = evaluate("title,n\n1984,N/A\nEmma,1\n,2\nDune,3\n2001,4\nIt,5\n", "f'{title * 2}{n * 2}'", &[]);
+    let results = Vec::from_iter(finished.stdout.lines().skip(1).map(|line| line.rsplit(',').next().unwrap()));
+    assert_eq!(results, ["", "EmmaEmma2", "4", "DuneDune6", "200120018", "ItIt10"]);
+    assert!(finished.stderr.contains("line 2: 'n' is \"N/A\", which is text in a column of numbers"), "{finished:?}");
+}

@@ -54,7 +54,8 @@ impl RunContext {
                 Err(Stop::Suspended)
             }
             (Decision::Pending, None) => Err(Stop::Conflict(
-                "the approver answered \"pending\" about something that was done earlier, which cannot wait".into(),
+                "the approver answered \"pending\" where no run can wait: in an expression, a dry run or a replay"
+                    .into(),
             )),
             (decision, _) => Ok(Some(decision == Decision::Approved)),
         }

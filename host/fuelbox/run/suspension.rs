@@ -83,7 +83,7 @@ pub(super) async fn suspend(
     let (Some(mut work), Some(mut transcript), Some(capabilities)) =
         (work, run.context.transcript.take(), &run.capabilities)
     else {
-        return Err(cannot("it is not a program or a command".into()));
+        return Err(cannot("it is an expression or a dry run".into()));
     };
     if transcript.has_overflowed() {
         let limit = format_size(transcript.max_size);

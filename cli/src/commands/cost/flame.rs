@@ -8,6 +8,7 @@ use inferno::flamegraph::{self, Options, TextTruncateDirection};
 use super::annotation;
 use super::format::{brief, grouped};
 
+const GREY: Color = Color::new(205, 205, 205);
 const KEY: &str =
     "blue: the program's functions and lines, orange: builtins, green: modules, grey: outside the program";
 
@@ -17,8 +18,10 @@ pub fn render(profile: &Profile, file_name: &str, source: &str) -> Result<String
     let (lines, mut palette) = (Vec::from_iter(source.split(['\n', '\r'])), PaletteMap::default());
     let labels = Vec::from_iter(profile.frames.iter().map(|frame| label(frame, &lines)));
     let mut folded = Vec::new();
+    // The frame beneath all others has no name.
+    palette.insert("", GREY);
     for (name, fuel) in annotation::outside(profile) {
-        palette.insert(name, Color::new(205, 205, 205));
+        palette.insert(name, GREY);
         folded.push(format!("{name} {fuel}"));
     }
     for (index, frame) in profile.frames.iter().enumerate() {
