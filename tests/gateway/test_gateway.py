@@ -5,6 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -236,3 +239,34 @@ def test_data_crosses_as_plain_json_with_every_digit(verbatim):
     heard = json.loads(verbatim.run("shop_heard(z=10**40 + 1, a={2: (1, {3}), None: {'$python': 1}})")["value"])
     assert repr(heard["params"]["arguments"]) == repr({"z": 10**40 + 1, "a": {"2": [1, [3]], "null": {"$python": 1}}})
     assert "fuelbox/exact" not in heard["params"]["_meta"]
+
+
+@shops(f"stdio {NEWEST}")
+def test_a_variable_that_describes_the_system_is_not_masked(shop, monkeypatch):
+    monkeypatch.setenv("HOMEDRIVE", "C:")
+    shop.keys["inherit"].append("HOMEDRIVE")
+    assert shop.run("shop_repeat('C:/notes', 1), shop_token()")["repr"] == "('C:/notes', '[masked]')"
+
+
+@shops(f"json {NEWEST}")
+def test_a_server_is_reached_through_the_policys_proxy(shop):
+    seen = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            seen.append(self.path)
+            server = HTTPConnection("127.0.0.1", int(shop.port))
+            server.request("POST", "/mcp", self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers))
+            answer = server.getresponse()
+            self.send_response(answer.status)
+            self.send_header("Content-Type", answer.getheader("Content-Type", "text/plain"))
+            self.end_headers()
+            self.wfile.write(answer.read())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        command, policy = shop.command("run", "-c", "print(shop_power(3))"), shop.folder / "policy.toml"
+        policy.write_text(f"http.proxy = '127.0.0.1:{proxy.server_port}'\n{policy.read_text()}")
+        printed = subprocess.check_output(command, text=True, env=os.environ | {"SHOP_TOKEN": TOKEN})
+        proxy.shutdown()
+    assert printed == "9\n" and set(seen) == {shop.keys["url"]}
