@@ -54,8 +54,7 @@ impl RunContext {
                 Err(Stop::Suspended)
             }
             (Decision::Pending, None) => Err(Stop::Conflict(
-                "the approver answered \"pending\" where no run can wait: in an expression, a dry run or a replay"
-                    .into(),
+                "the approver answered \"pending\", but an expression, a dry run or a replay cannot wait".into(),
             )),
             (decision, _) => Ok(Some(decision == Decision::Approved)),
         }
