@@ -245,7 +245,7 @@ def test_data_crosses_as_plain_json_with_every_digit(verbatim):
 def test_a_variable_that_describes_the_system_is_not_masked(shop, monkeypatch):
     monkeypatch.setenv("HOMEDRIVE", "C:")
     shop.keys["inherit"].append("HOMEDRIVE")
-    assert shop.run("shop_repeat('C:/notes', 1), shop_token()")["repr"] == "('C:/notes', '[masked]')"
+    assert shop.run("shop_repeat('C:/notes', 1), shop_token()")["repr"] == "('C:/notes', 'it is [masked]')"
 
 
 @shops(f"json {NEWEST}")
