@@ -21,7 +21,8 @@ def write(data: bytes) -> None:
 
 
 def is_own_path(path: str) -> bool:
-    return not path.startswith((importing.LIBRARY, "<"))
+    # Cython gives a module that is linked in the file name "built-in".
+    return path != "built-in" and not path.startswith((importing.LIBRARY, "<"))
 
 
 def reduce(value: Any) -> Any:
