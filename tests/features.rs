@@ -23,6 +23,7 @@ fn asking_for_a_missing_feature_names_it() {
         ("gateway", cfg!(feature = "gateway"), r#"{"servers": {"shop": {"command": "no-such-server"}}}"#),
         ("isolation", cfg!(feature = "isolation"), r#"{"isolation": {"enabled": true}}"#),
         ("cpython", cfg!(feature = "cpython"), r#"{"runtime": "cpython"}"#),
+        ("wasi", cfg!(feature = "wasi"), r#"{"programs": {"js": {"module": "js.wasm"}}}"#),
         ("keys", cfg!(feature = "keys"), "{}"),
     ];
     for (feature, is_on, text) in cases {

@@ -7,6 +7,7 @@ use crate::commands::changes::Changes;
 use crate::commands::code::{Eval, Run};
 use crate::commands::cost::Cost;
 use crate::commands::doctor::Doctor;
+use crate::commands::exec::Exec;
 use crate::commands::mcp::Mcp;
 use crate::commands::policy::Policy;
 use crate::commands::repl::Repl;
@@ -18,6 +19,7 @@ const AFTER_HELP: &str = "\
 Examples:
   fuelbox eval 'round(sum(orders) / len(orders), 2)' --var 'orders=[250.0,180.0,90.0]'
   fuelbox run report.py --read data --write out
+  fuelbox exec tool.wasm --write out -- --verbose
   fuelbox call read_file '{\"path\":\"report.txt\"}' --read .
 
 Exit status:
@@ -34,6 +36,8 @@ pub enum Command {
     Eval(Eval),
     /// Run a Python program
     Run(Run),
+    /// Run a WASI program, written in any language
+    Exec(Exec),
     /// Answer the question of a run or a command that --suspend has paused, and let it go on
     Resume(Resume),
     /// Carry out one command, or a stream of them: read_file, write_file, delete_file, http_get, http_request, a tool
@@ -61,6 +65,7 @@ impl Command {
         match self {
             Self::Eval(Eval { options, .. })
             | Self::Run(Run { options, .. })
+            | Self::Exec(Exec { options, .. })
             | Self::Resume(Resume { options, .. })
             | Self::Call(CallArguments { options, .. })
             | Self::Repl(Repl { options, .. })

@@ -38,6 +38,7 @@ fn dispatch() -> Exit {
     let result = match command {
         Command::Eval(arguments) => commands::code::eval(arguments),
         Command::Run(arguments) => commands::code::run(arguments),
+        Command::Exec(arguments) => commands::exec::exec(arguments),
         Command::Resume(arguments) => commands::resume::resume(arguments),
         Command::Call(arguments) => commands::call::call(arguments),
         Command::Repl(arguments) => commands::repl::repl(arguments),

@@ -174,14 +174,12 @@ impl Options {
         let mut builder =
             Sandbox::builder(policy).wording(crate::wording::wording()).jit(!self.no_jit).on_compile(|| {
                 if stderr().is_terminal() {
-                    terminal::error_line(
-                        "fuelbox: compiling the interpreter for this machine; later runs start at once",
-                    );
+                    terminal::error_line("fuelbox: compiling for this machine; later runs start at once");
                 }
             });
         if let Some(cache) = &self.cache {
             builder = builder.cache_directory(cache);
         }
-        builder
+        std::env::current_exe().into_iter().fold(builder, SandboxBuilder::compiler)
     }
 }

@@ -52,7 +52,7 @@ pub fn ending(outcome: &Outcome, json: bool) -> Result<Exit> {
             _ if json => {}
             (_, Some(traceback)) if traceback.is_empty() => {}
             (_, Some(traceback)) => terminal::error_line(traceback.trim_end_matches('\n')),
-            (_, None) => labelled(&problem.kind),
+            (_, None) => terminal::error_line(&format!("{}: {}", problem.kind, problem.message)),
         }
     }
     terminal::check()?;

@@ -7,6 +7,11 @@ mod imports;
 #[path = "../../host/worker/src/protocol/message.rs"]
 #[allow(dead_code, non_camel_case_types)]
 mod message;
+#[path = "../../host/engine/src/wasi/types.rs"]
+#[allow(dead_code)]
+mod wasi;
+#[path = "../../host/engine/src/wasi/imports.rs"]
+mod wasi_imports;
 #[path = "../../host/engine/src/wire.rs"]
 #[allow(dead_code, unused_imports)]
 mod wire;

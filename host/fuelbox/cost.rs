@@ -9,6 +9,8 @@ impl Sandbox {
     /// Evaluates an expression, and says what each phase cost. It is evaluated twice: as usual, and with the meter read
     /// between the phases.
     ///
+    /// A [WASI program](Request::exec) is run once, and changes no file. All of its fuel is in the phase `run`.
+    ///
     /// ```
     /// # let sandbox = fuelbox::Sandbox::new(fuelbox::Policy::default())?;
     /// let (short, long) = (sandbox.cost("sum([1] * 10)")?, sandbox.cost("sum([1] * 10_000)")?);
@@ -18,6 +20,10 @@ impl Sandbox {
     /// ```
     pub fn cost(&self, expression: impl Into<Request>) -> Result<Cost, Error> {
         let request = expression.into();
+        if request.module.is_some() {
+            let outcome = self.run(request.dry_run())?;
+            return Ok(Cost { phases: Phases { run: outcome.usage.fuel, ..Phases::default() }, outcome });
+        }
         let again = Request {
             inputs: request.inputs.clone(),
             cancellation: request.cancellation.clone(),

@@ -103,7 +103,12 @@ impl Policy {
                     format!("{} written, {} files changed", size(limits.written), limits.files),
                 ],
             ),
-            ("files", mounts.chain(["/tmp (scratch): private, and gone afterwards".into()]).collect()),
+            (
+                "files",
+                mounts
+                    .chain(files.has_scratch().then(|| "/tmp (scratch): private, and gone afterwards".into()))
+                    .collect(),
+            ),
             ("hidden", describe_rules(defaults::HIDDEN, &rules.hide, &rules.unhide, None)),
             (
                 "protected",
@@ -111,6 +116,7 @@ impl Policy {
             ),
             ("network", http::describe(&providers, wording, &mut warnings)?),
             ("servers", gateway::describe(&providers, wording, &mut warnings)),
+            ("programs", self.describe_programs()?),
             ("tools", self.describe_tool_limits()),
             (
                 "environment",
@@ -139,6 +145,14 @@ impl Policy {
                 .then(|| format!("the sandbox opens only if these are read-only tools: {}", listed(&tools))),
         ];
         lines.into_iter().flatten().collect()
+    }
+
+    fn describe_programs(&self) -> Result<Vec<String>, Error> {
+        let describe = |(name, program): (&String, &crate::Program)| {
+            crate::wasi::open_module(name, program)?;
+            Ok(format!("{name}: {}, with the run's files and budget", program.module.display()))
+        };
+        if self.programs.is_empty() { Ok(vec!["none".into()]) } else { self.programs.iter().map(describe).collect() }
     }
 
     fn describe_marks(&self) -> Vec<String> {

@@ -18,9 +18,9 @@
 //!
 //! By default the boundary is in-process: it is Wasmtime's. [`Isolation`] puts the kernel's behind it.
 //!
-//! The features `cpython`, `diff`, `gateway`, `http`, `isolation`, `keys`, `parallel`, `saving`, `toml` and `tools` are on
-//! by default. Without them the crate still evaluates and runs code over mounts, and asking for what is missing is an
-//! [`Error`].
+//! The features `cpython`, `diff`, `gateway`, `http`, `isolation`, `keys`, `parallel`, `saving`, `toml`, `tools` and `wasi`
+//! are on by default. Without them the crate still evaluates and runs code over mounts, and asking for what is missing
+//! is an [`Error`].
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
@@ -29,6 +29,7 @@ mod call;
 mod code;
 mod commands;
 mod cost;
+mod exec;
 mod exposure;
 mod formula;
 mod functions;
@@ -37,6 +38,7 @@ mod guest;
 mod keys;
 mod loading;
 mod lock;
+mod module;
 mod outcome;
 mod policy;
 mod profile;
@@ -60,6 +62,7 @@ mod stream;
 #[doc(hidden)]
 pub mod summary;
 mod waiting;
+mod wasi;
 
 pub use approval::{Approver, Decision, Question};
 pub use call::Call;
@@ -81,14 +84,14 @@ pub use fuelbox_core::identifier::word_to_identifier;
 pub use fuelbox_core::policy::units::parse_count;
 pub use fuelbox_core::policy::{
     CpythonPolicy, FilePolicy, HttpCredential, HttpPolicy, HttpTarget, Isolation, Limits, Mount, MountMode, Permission,
-    Rate, Runtime, Server, SessionLimits, Syntax, ToolLimits,
+    Program, Rate, Runtime, Server, SessionLimits, Syntax, ToolLimits, WasiLimits,
 };
 pub use fuelbox_core::report::{Change, ChangeKind, Changes, Effect, EffectStatus};
 pub use fuelbox_core::text::decode_text;
 pub use fuelbox_core::waiting::Clock;
 pub use fuelbox_core::{
     BigInt, Cancellation, Channel, Denial, Display, Error, ErrorKind, Exceeded, HttpRule, Limit, Problem, Remedy, Rule,
-    Status, ToolLimit, Usage, Value, Wording,
+    Status, ToolLimit, Usage, Value, WasiLimit, Wording,
 };
 pub use fuelbox_files::{Applied, ChangeSet, Selection};
 #[cfg(feature = "tools")]
@@ -99,6 +102,7 @@ pub use guest::Guest;
 #[doc(hidden)]
 pub use guest::serve_as_worker;
 pub use keys::Key;
+pub use module::Module;
 pub use outcome::{Outcome, RowsOutcome};
 pub use policy::Policy;
 pub use profile::{Cost, FrameFuel, FrameKind, FuelVersion, FunctionFuel, Phases, Profile, StackFuel};

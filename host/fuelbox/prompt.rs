@@ -77,7 +77,9 @@ impl Prompt<'_> {
             format!("\n- {}{role}: {access}", mount.at.as_deref().unwrap_or_default())
         };
         let lines = String::from_iter(mounts.iter().enumerate().map(line));
-        let mut text = format!("Folders:{lines}\n- /tmp: scratch, private to the session");
+        let scratch =
+            if self.0.services.files.has_scratch() { "\n- /tmp: scratch, private to the session" } else { "" };
+        let mut text = format!("Folders:{lines}{scratch}");
         if !mounts.is_empty() {
             text += "\nSecrets such as .env are hidden, and files that get executed, such as git hooks, are protected.";
             let commands = [("read_file", "read"), ("write_file", "written"), ("delete_file", "deleted")];

@@ -8,7 +8,7 @@ use fuelbox_tools::Context;
 
 use crate::functions::Compiled;
 use crate::providers::EmbedderTools;
-use crate::{Answer, Approver, Cancellation, Channel, Key, Limits, Value};
+use crate::{Answer, Approver, Cancellation, Channel, Key, Limits, Module, Value};
 
 pub(crate) type OutputSink = Box<dyn FnMut(Channel, &[u8]) + Send>;
 
@@ -25,6 +25,7 @@ pub(crate) type OutputSink = Box<dyn FnMut(Channel, &[u8]) + Send>;
 #[must_use]
 pub struct Request {
     pub(crate) source: String,
+    pub(crate) module: Option<Module>,
     pub(crate) file_name: Option<String>,
     pub(crate) inputs: Vec<(String, Value)>,
     pub(crate) arguments: Vec<String>,

@@ -9,7 +9,7 @@ use crate::code::{self, Kind};
 use crate::keys::{SUSPENSION_LIFETIME, ScopedKey};
 use crate::run::{Resumption, SavedWork, SessionState, Suspension};
 use crate::services::Services;
-use crate::{Answer, Call, Error, Outcome, Request, Value, WaitingKind, commands, loading, saved};
+use crate::{Answer, Call, Error, Module, Outcome, Request, Value, WaitingKind, commands, exec, loading, saved};
 
 /// Runs a program, or resumes one if that is what the request is. `session` is `None` for a run on its own.
 pub(crate) async fn run(
@@ -21,7 +21,12 @@ pub(crate) async fn run(
         let (bytes, answer) = *resumption;
         return Box::pin(resume(services, &bytes, answer, request, session)).await;
     }
-    code::execute(services, Kind::Program, request, session.unwrap_or(&mut SessionState::default()), &mut None).await
+    let mut alone = SessionState::default();
+    let state = session.unwrap_or(&mut alone);
+    match request.module.take() {
+        Some(module) => Box::pin(exec::execute(services, module, request, state)).await,
+        None => code::execute(services, Kind::Program, request, state, &mut None).await,
+    }
 }
 
 async fn resume(
@@ -41,8 +46,11 @@ async fn resume(
     if waiting.kind == WaitingKind::Approval && !matches!(answer, Answer::Value(Value::Bool(_))) {
         return Err(explain(Error::input(format!("it waits for {}, which is true or false", waiting.subject()))));
     }
-    let stdin = if let SavedWork::Program { stdin, .. } = &mut work { mem::take(stdin) } else { Vec::new() };
-    let mut options = code::take_options(services, &mut request, stdin)?;
+    let stdin = match &mut work {
+        SavedWork::Program { stdin, .. } | SavedWork::Exec { stdin, .. } => mem::take(stdin),
+        SavedWork::Command { .. } => Vec::new(),
+    };
+    let mut options = code::take_options(services, &mut request, stdin, false)?;
     let is_done = session.as_deref().map(|state| has_finished(state, scope, &progress.retry_scope)).transpose();
     let mut own = match is_done.map_err(explain)? {
         Some(true) => None,
@@ -69,6 +77,11 @@ async fn resume(
         SavedWork::Program { script, limits, .. } => {
             options.tighten(services, limits);
             code::resume(services, script, options, state).await
+        }
+        SavedWork::Exec { module, arguments, limits, .. } => {
+            options.tighten(services, limits);
+            let module = Module::of_binary(arguments.first().cloned().unwrap_or_default(), module);
+            Box::pin(exec::start(services, &module, arguments, None, options, state)).await
         }
         SavedWork::Command { name, arguments, shows_images } => {
             let call = Call { shows_images, ..Call::new(name, arguments) };

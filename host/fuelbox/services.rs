@@ -14,6 +14,7 @@ use crate::functions::Functions;
 use crate::guest::Loader;
 use crate::policy::Policy;
 use crate::runtime::Library;
+use crate::wasi::Programs;
 
 #[derive(Clone)]
 pub(crate) struct Services {
@@ -21,6 +22,7 @@ pub(crate) struct Services {
     pub files: Files,
     pub toolbox: Arc<Toolbox>,
     pub functions: Arc<Functions>,
+    pub programs: Arc<Programs>,
     pub approver: Option<Approver>,
     pub audit: Audit,
     /// For programs.

@@ -9,7 +9,7 @@ use fuelbox_core::Scope;
 use crate::run::{SessionState, dump};
 use crate::saved::{self, Kind};
 use crate::services::Services;
-use crate::{Answer, Approver, Call, Error, Outcome, Request, SeenFiles, Usage, commands, loading, resumption};
+use crate::{Answer, Approver, Call, Error, Module, Outcome, Request, SeenFiles, Usage, commands, loading, resumption};
 
 /// Keeps variables from one run to the next. Sessions share nothing with each other.
 ///
@@ -58,6 +58,16 @@ impl Session {
     /// [`run`](Self::run), without blocking on computation or sleep.
     pub async fn run_async(&mut self, program: impl Into<Request>) -> Result<Outcome, Error> {
         Box::pin(resumption::run(&self.services, program.into(), Some(&mut self.state))).await
+    }
+
+    /// As [`Sandbox::exec`](crate::Sandbox::exec), within the session's budget. The program sees the session's `/tmp`
+    /// and pending changes.
+    pub fn exec(
+        &mut self,
+        module: &Module,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Outcome, Error> {
+        self.run(Request::exec(module, arguments))
     }
 
     /// As [`Sandbox::resume`](crate::Sandbox::resume), for the run of a session. This session becomes that one, with

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use fuelbox::{MountMode, Permission, Sandbox};
+use fuelbox::{MountMode, Permission, Program, Sandbox};
 use rmcp::model::{Tool, ToolAnnotations, object};
 use serde_json::{Value as Json, json};
 
 use crate::description::Descriptions;
 use crate::task::Renewal;
-use crate::tool_names::{DESCRIBE, EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
+use crate::tool_names::{DESCRIBE, EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON, SESSION, TOOLS, WRITE_FILE};
 
 /// It needs no interpreter, which may take longer to compile than a client waits for the list.
 pub fn tools(sandbox: &Sandbox, max_shown: usize, renewal: Renewal) -> Vec<Tool> {
@@ -16,7 +16,7 @@ pub fn tools(sandbox: &Sandbox, max_shown: usize, renewal: Renewal) -> Vec<Tool>
     let (policy, mounts) = (sandbox.policy(), sandbox.mounts());
     let descriptions = Descriptions { sandbox, max_shown, takes_handle };
 
-    let allows = |command| policy.permission(command) != Permission::Deny;
+    let allows = |command: &str| policy.permission(command) != Permission::Deny;
     let writes = mounts.iter().any(|mount| mount.mode == MountMode::Write);
     let reaches_out = !sandbox.prompt().function_names().is_empty();
     let reading = || ToolAnnotations::new().read_only(true).open_world(false);
@@ -34,7 +34,7 @@ pub fn tools(sandbox: &Sandbox, max_shown: usize, renewal: Renewal) -> Vec<Tool>
             name: RUN_PYTHON,
             title: "Run Python",
             description: descriptions.run_python(),
-            annotations: running.idempotent(false).open_world(reaches_out),
+            annotations: running.clone().idempotent(false).open_world(reaches_out),
             required: json!({ "code": text("The program") }),
             optional: json!({ "reset": { "type": "boolean", "description": reset } }),
             results: &["value", "value_error", "repr", "stdout", "stderr", "usage", "changes", "effects"],
@@ -85,17 +85,36 @@ pub fn tools(sandbox: &Sandbox, max_shown: usize, renewal: Renewal) -> Vec<Tool>
             results: &["value"],
         },
     ];
-    let is_offered = |spec: &ToolSpec| match spec.name {
+    let is_offered = |spec: &ToolSpec<'_>| match spec.name {
         READ_FILE | WRITE_FILE => allows(spec.name),
         DESCRIBE => descriptions.is_long(),
         _ => true,
     };
-    tools.into_iter().filter(is_offered).map(|spec| spec.into_tool(takes_handle)).collect()
+    let programs = programs(sandbox).map(|(name, program)| ToolSpec {
+        name,
+        title: name,
+        description: descriptions.program(name, &program.description),
+        annotations: running.clone().idempotent(false).open_world(false),
+        required: json!({}),
+        optional: json!({
+            "args": { "type": "array", "items": { "type": "string" }, "description": "Its arguments" },
+            "stdin": text("Its standard input"),
+        }),
+        results: &["stdout", "stderr", "usage", "changes"],
+    });
+    tools.into_iter().filter(is_offered).chain(programs).map(|spec| spec.into_tool(takes_handle)).collect()
 }
 
-struct ToolSpec {
-    name: &'static str,
-    title: &'static str,
+/// The policy's programs that are tools of their own. One with the name of another tool is left to Python code.
+pub fn programs(sandbox: &Sandbox) -> impl Iterator<Item = (&str, &Program)> {
+    let policy = sandbox.policy();
+    let is_offered = |name: &str| !TOOLS.contains(&name) && policy.approval.get(name) != Some(&Permission::Deny);
+    policy.programs.iter().map(|(name, program)| (name.as_str(), program)).filter(move |(name, _)| is_offered(name))
+}
+
+struct ToolSpec<'a> {
+    name: &'a str,
+    title: &'a str,
     description: String,
     annotations: ToolAnnotations,
     required: Json,
@@ -104,7 +123,7 @@ struct ToolSpec {
     results: &'static [&'static str],
 }
 
-impl ToolSpec {
+impl ToolSpec<'_> {
     fn into_tool(mut self, takes_handle: bool) -> Tool {
         let takes_handle = takes_handle && ![EVALUATE, DESCRIBE].contains(&self.name);
         let handle = |description| json!({ "type": "string", "description": description });
@@ -126,7 +145,7 @@ impl ToolSpec {
             always.contains(&key) || self.results.contains(&key) || key == "error" || (key == SESSION && takes_handle)
         });
         let output = json!({ "type": "object", "properties": results, "required": always });
-        Tool::new(self.name, self.description, object(input))
+        Tool::new(self.name.to_owned(), self.description, object(input))
             .with_title(self.title)
             .with_raw_output_schema(Arc::new(object(output)))
             .with_annotations(self.annotations)

@@ -94,6 +94,16 @@ impl Descriptions<'_> {
         ])
     }
 
+    pub fn program(&self, name: &str, description: &str) -> String {
+        paragraphs([
+            description.into(),
+            "Runs a program on the files that run_python sees. Its changes are kept only if its exit status is 0."
+                .into(),
+            self.prompt().folders(),
+            self.prompt().approvals(|wanted| [name, READ_FILE, WRITE_FILE].contains(&wanted)),
+        ])
+    }
+
     pub fn pending_diff(&self) -> String {
         let reviewed = self.sandbox.mounts().into_iter().filter(|mount| mount.mode == MountMode::Review);
         let reviewed = Vec::from_iter(reviewed.filter_map(|mount| mount.at));

@@ -109,6 +109,19 @@ impl Reply {
         reply.with_summary(outcome)
     }
 
+    pub fn of_program(outcome: &Outcome, max_shown: usize) -> Self {
+        let mut reply = Self::new(outcome.status, max_shown);
+        for (name, label) in [("stdout", ""), ("stderr", "[stderr]\n")] {
+            let text = match outcome.value.as_ref().and_then(|streams| streams.get(name)) {
+                Some(fuelbox::Value::Bytes(bytes)) => reply.cut(&String::from_utf8_lossy(bytes)),
+                text => reply.cut(text.and_then(fuelbox::Value::as_str).unwrap_or_default()),
+            };
+            reply.parts.extend((!text.is_empty()).then(|| format!("{label}{text}")));
+            reply.object[name] = json!(text);
+        }
+        reply.with_summary(outcome)
+    }
+
     pub fn of_text(text: &str, max_shown: usize) -> Self {
         let mut reply = Self::new(Status::Ok, max_shown);
         let text = reply.cut(text);

@@ -90,7 +90,7 @@ impl Server {
         call: CallToolRequestParams,
         mut interruption: Interruption,
     ) -> Result<CallToolResponse, ErrorData> {
-        if !TOOLS.contains(&&*call.name) {
+        if !TOOLS.contains(&&*call.name) && catalog::programs(&self.sandbox).all(|(name, _)| name != call.name) {
             return Err(ErrorData::invalid_params(format!("there is no tool `{}`", task::abridged(&call.name)), None));
         }
         let Client { subject, entry, mode, request, renewal } = client;

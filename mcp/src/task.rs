@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::job::Runner;
 use crate::reply::Reply;
-use crate::tool_names::{DESCRIBE, EVALUATE, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
+use crate::tool_names::{DESCRIBE, EVALUATE, PENDING_DIFF, READ_FILE, RUN_PYTHON, SESSION, WRITE_FILE};
 
 pub enum Task {
     Alone(Evaluation),
@@ -25,6 +25,7 @@ pub struct Evaluation {
 pub enum Step {
     Run { code: String, reset: bool },
     Command(Call),
+    Program(Call),
     Diff,
 }
 
@@ -74,7 +75,18 @@ impl Task {
             }
             READ_FILE => Step::Command(Call::read_file(&arguments.text("path")).show_images()),
             WRITE_FILE => Step::Command(Call::write_file(&arguments.text("path"), &arguments.text("text"))),
-            _ => Step::Diff,
+            PENDING_DIFF => Step::Diff,
+            program => {
+                let texts = |list| {
+                    Some(Value::List(
+                        serde_json::from_value::<Vec<String>>(list).ok()?.into_iter().map(Value::Str).collect(),
+                    ))
+                };
+                let args = arguments.optional("args", "an array of strings", texts).map(|args| ("args".into(), args));
+                let stdin =
+                    arguments.optional("stdin", "a string", into_text).map(|text| ("stdin".into(), text.into()));
+                Step::Program(Call::new(program, Value::Dict(args.into_iter().chain(stdin).collect())))
+            }
         };
         let handle = takes_handle.then(|| arguments.optional(SESSION, "a string", into_text)).flatten();
         if takes_handle && handle.is_none() && matches!(step, Step::Diff) {
@@ -119,6 +131,7 @@ impl Step {
                 (runner.run(Request::new(code), |request| session.run_async(request)), Reply::of_code)
             }
             Self::Command(call) => (runner.call(call, |call| session.call_async(call)), Reply::of_command),
+            Self::Program(call) => (runner.call(call, |call| session.call_async(call)), Reply::of_program),
             Self::Diff => return pending_diff(sandbox, session, max_shown).unwrap_or_else(Reply::error),
         };
         outcome.map_or_else(Reply::error, |mut outcome| {

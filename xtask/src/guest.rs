@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use crate::stamp::{self, Stamp};
-use crate::{bulk, cargo, output_of, snapshot};
+use crate::{cargo, output_of, snapshot};
 
 pub const SHIPPED: &str = "host/engine/guest.wasm";
 const WIT: &str = "wit/sandbox.wit";
@@ -44,7 +44,7 @@ pub fn check(root: &Path) -> Result<()> {
 }
 
 fn build(root: &Path, quick: bool) -> Result<Vec<u8>> {
-    let unstarted = bulk::split(&compile(root, quick)?)?;
+    let unstarted = fuelbox_wasm::split_large_copies(&compile(root, quick)?)?;
     let state_start = snapshot::state_start(&unstarted)?;
     let mut component = snapshot::take(&unstarted, state_start, |_| Ok(()))?;
     let stamp = Stamp { sources: stamp::hash_sources(root)?, compiler: compiler()?, quick };

@@ -1,7 +1,6 @@
 //! Chores of the repository.
 
 mod arm;
-mod bulk;
 mod compare;
 mod fuel;
 mod guest;

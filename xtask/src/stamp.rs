@@ -17,7 +17,7 @@ const TRAILER_LENGTH: usize = 36;
 
 /// Everything that decides the guest's bytes, besides the compiler.
 const SOURCES: [&str; 5] =
-    ["guest", "wit/sandbox.wit", "xtask/src/bulk.rs", "xtask/src/guest.rs", "xtask/src/snapshot.rs"];
+    ["guest", "wit/sandbox.wit", "host/wasm/src/bulk.rs", "xtask/src/guest.rs", "xtask/src/snapshot.rs"];
 
 /// Names that never reach the guest. So do those that start with a dot.
 const IGNORED: [&str; 6] = ["target", "tests", "tests.rs", "examples", "benches", "__pycache__"];

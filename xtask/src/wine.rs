@@ -16,6 +16,7 @@ const COMPILER: &str = "x86_64-w64-mingw32-gcc";
 const SKIPPED: &[(&str, &str)] = &[
     ("changes::tests::git_", "there is no Git for Windows here"),
     ("a_set_of_format_1", "there is no Git for Windows here"),
+    ("needs_too_much_memory", "Wine ignores a job's memory limit"),
     ("a_junction_works", "Wine 8 cannot make links"),
     ("paths_may_be_longer", "Wine 8 cannot tell the path of an open folder beyond 260 characters"),
 ];
@@ -26,6 +27,7 @@ pub fn test(root: &Path, harness_arguments: &[String]) -> Result<()> {
     tests.args(["test", "--release", "--tests", "--no-fail-fast", "--target", TARGET]);
     tests.args(["--config", "xtask/wine/profile.toml"]);
     tests.args(["--workspace", "--exclude=fuelbox-node", "--exclude=fuelbox-python", "--exclude=xtask"]);
+    tests.env("FUELBOX_TEST_MODULES", on_drive_z(&build_test_modules(root)?));
     tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine").arg("--").args(harness_arguments);
     for (test, reason) in SKIPPED {
         println!("skipping {test}: {reason}");
@@ -41,6 +43,18 @@ pub fn test(root: &Path, harness_arguments: &[String]) -> Result<()> {
         compare_cpython(root, &wine, &built.join("fuelbox.exe"))?;
     }
     Ok(())
+}
+
+/// Compiles the one WASI program that the tests run on Windows, and returns its folder.
+fn build_test_modules(root: &Path) -> Result<PathBuf> {
+    let folder = target_directory()?.join(TARGET).join("modules");
+    for triple in ["wasm32-wasip1", "wasm32-wasip2"] {
+        fs::create_dir_all(folder.join(triple))?;
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2024", "-Copt-level=1", "-Cstrip=debuginfo", "--target", triple, "shell.rs", "-o"]);
+        run(rustc.arg(folder.join(triple).join("shell.wasm")).current_dir(root.join("tests/wasi/programs")))?;
+    }
+    Ok(folder)
 }
 
 fn run_c_program(root: &Path, wine: &Wine, built: &Path) -> Result<()> {

@@ -72,6 +72,9 @@ typedef struct fuelbox_dump fuelbox_dump;
 // The app's mistake or fuelbox's own fault. Nothing that sandboxed code does is an error: that is an outcome.
 typedef struct fuelbox_error fuelbox_error;
 
+// A WASI program: a preview 1 module, or a 0.2 command component. Any number of sandboxes and threads may run it.
+typedef struct fuelbox_module fuelbox_module;
+
 // What came of a run, whether it succeeded or not.
 typedef struct fuelbox_outcome fuelbox_outcome;
 
@@ -284,6 +287,38 @@ struct fuelbox_error *fuelbox_request_set_approver(struct fuelbox_request *reque
 
 // Frees a request.
 void fuelbox_request_free(struct fuelbox_request *request);
+
+// Opens a `.wasm` file. It is read when it is first run.
+struct fuelbox_error *fuelbox_module_open(const char *path, struct fuelbox_module **result);
+
+// Copies a module from memory. `name` is the program's first argument.
+struct fuelbox_error *fuelbox_module_new(const char *name,
+                                         const void *binary,
+                                         size_t length,
+                                         struct fuelbox_module **result);
+
+// Runs a WASI program. Its writes reach the mounts only if its exit status is 0. `options` is NULL, or a JSON object
+// with the `arguments` that follow its name, `stdin`, `key`, `caller` and `limits`.
+struct fuelbox_error *fuelbox_sandbox_exec(const struct fuelbox_sandbox *sandbox,
+                                           const struct fuelbox_module *module,
+                                           const char *options,
+                                           const struct fuelbox_cancellation *cancellation,
+                                           struct fuelbox_outcome **result);
+
+// Like `fuelbox_sandbox_exec`, within the session's budget, and with its `/tmp` and pending changes.
+struct fuelbox_error *fuelbox_session_exec(struct fuelbox_session *session,
+                                           const struct fuelbox_module *module,
+                                           const char *options,
+                                           const struct fuelbox_cancellation *cancellation,
+                                           struct fuelbox_outcome **result);
+
+// Makes a request to do what `fuelbox_sandbox_exec` does, so that it can have an output callback or an approver.
+struct fuelbox_error *fuelbox_request_exec(const struct fuelbox_module *module,
+                                           const char *options,
+                                           struct fuelbox_request **result);
+
+// Frees a module. The requests made from it go on working.
+void fuelbox_module_free(struct fuelbox_module *module);
 
 // Carries out a command, such as `read_file`, `write_file`, `http_get` or a tool, with a JSON object of `arguments`.
 //

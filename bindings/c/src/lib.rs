@@ -10,6 +10,7 @@ mod changes;
 mod command;
 mod config;
 mod error;
+mod exec;
 mod limits;
 mod outcome;
 mod ownership;

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use fuelbox::{Answer, Key, Limits, Value};
+use fuelbox::{Answer, Key, Limits, Module, Value};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -25,6 +25,8 @@ enum Start {
 #[derive(Clone)]
 struct Code {
     source: String,
+    /// In place of the source.
+    module: Option<Module>,
     inputs: Vec<(String, Value)>,
     stdin: String,
     arguments: Vec<String>,
@@ -62,10 +64,18 @@ enum GivenAnswer<'a> {
 
 impl Work {
     pub unsafe fn code(code: *const c_char, options: *const c_char) -> Result<Self, Error> {
-        let source = unsafe { text(code, "code") }?.to_owned();
+        unsafe { Self::with_options(text(code, "code")?.to_owned(), None, options) }
+    }
+
+    pub unsafe fn exec(module: &Module, options: *const c_char) -> Result<Self, Error> {
+        unsafe { Self::with_options(String::new(), Some(module.clone()), options) }
+    }
+
+    unsafe fn with_options(source: String, module: Option<Module>, options: *const c_char) -> Result<Self, Error> {
         let options: CodeOptions = unsafe { optional_object(options, "options") }?;
         let code = Code {
             source,
+            module,
             inputs: options.inputs.map(inputs).transpose()?.unwrap_or_default(),
             stdin: options.stdin.unwrap_or_default(),
             arguments: options.arguments.unwrap_or_default(),
@@ -109,7 +119,11 @@ impl Work {
 
 impl Code {
     fn into_request(self) -> fuelbox::Request {
-        let request = fuelbox::Request::new(self.source).stdin(self.stdin).arguments(self.arguments);
+        let request = match &self.module {
+            Some(module) => fuelbox::Request::exec(module, self.arguments),
+            None => fuelbox::Request::new(self.source).arguments(self.arguments),
+        };
+        let request = request.stdin(self.stdin);
         let request = self.inputs.into_iter().fold(request, |request, (name, value)| request.input(name, value));
         let request = self.file_name.into_iter().fold(request, fuelbox::Request::file_name);
         self.key.into_iter().fold(request, fuelbox::Request::key)

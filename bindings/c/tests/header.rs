@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 /// In the order in which a reader needs them.
-const MODULES: [&str; 15] = [
+const MODULES: [&str; 16] = [
     "error",
     "text",
     "callbacks",
@@ -12,6 +12,7 @@ const MODULES: [&str; 15] = [
     "sandbox",
     "session",
     "request",
+    "exec",
     "command",
     "saved",
     "pausing",

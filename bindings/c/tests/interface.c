@@ -8,6 +8,7 @@
 #include "interface/code.c"
 #include "interface/output.c"
 #include "interface/requests.c"
+#include "interface/exec.c"
 #include "interface/commands.c"
 #include "interface/sessions.c"
 #include "interface/pausing.c"
@@ -35,6 +36,7 @@ int main(int count, char **arguments) {
     a_request_brings_tools_and_an_approver();
     mistakes_with_requests();
     a_request_takes_the_deepest_input();
+    wasi_programs();
     commands_and_their_keys();
     a_picture_is_a_display();
     sessions_and_cancellation();

@@ -25,6 +25,7 @@ export const kinds = {
   boolean: [(it) => typeof it === "boolean", "true or false"],
   bytes: [types.isUint8Array, "a Uint8Array"],
   data: [(it) => isText(it) || types.isUint8Array(it), "a string or a Uint8Array"],
+  module: [(it) => isPath(it) || types.isUint8Array(it), "a path or a Uint8Array"],
   folders: [
     (it) => isPath(it) || ((Array.isArray(it) || isPlainObject(it)) && Object.values(it).every(isPath)),
     "a path, or an array or object of paths",

@@ -34,6 +34,8 @@ export interface Rows {
 
 export interface Request {
   source: string;
+  modulePath?: string;
+  moduleBinary?: Uint8Array;
   inputs?: Buffer;
   key?: string;
   caller?: string;

@@ -130,3 +130,6 @@ export interface RunOptions extends EvalOptions, ResumeOptions {
   /** What tracebacks call the code. */
   fileName?: string;
 }
+
+/** The options of `exec`. */
+export type ExecOptions = Omit<RunOptions, "inputs" | "tools" | "argv" | "fileName">;

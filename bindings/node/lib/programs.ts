@@ -1,13 +1,15 @@
 /** What a sandbox and a session can both do. */
 
-import { checkKind, checkOptions, kinds } from "./checks.js";
+import { types } from "node:util";
+
+import { checkKind, checkOptions, kinds, toPath } from "./checks.js";
 import { drive } from "./driver.js";
 import type { Settings } from "./driver.js";
 import { ToolError } from "./errors.js";
 import * as native from "./native.js";
-import type { CallOptions, ResumeOptions, RunOptions } from "./options.js";
+import type { CallOptions, ExecOptions, ResumeOptions, RunOptions } from "./options.js";
 import { Outcome, throwIfFailed } from "./outcome.js";
-import { CALL, RESUME, RUN, requestOf } from "./request.js";
+import { CALL, EXEC, RESUME, RUN, requestOf } from "./request.js";
 import { compile } from "./tools/compiled.js";
 import type { CompiledTool } from "./tools/compiled.js";
 import { encode, encodeNamed } from "./values/encode.js";
@@ -38,6 +40,26 @@ export abstract class Programs implements AsyncDisposable {
     checkKind("the code", code, kinds.text);
     checkOptions("run", options, RUN);
     return this.#start(requestOf(code, options, this.settings), options);
+  }
+
+  /**
+   * Runs a WASI program, given as the path of a `.wasm` file or as its bytes. Its writes reach the mounts only if its
+   * exit status is 0.
+   *
+   * ```js
+   * const { stdout } = await sandbox.exec("js.wasm", ["-e", "console.log(6 * 7)"]);
+   * ```
+   */
+  async exec(
+    module: string | URL | Uint8Array,
+    args: readonly string[] = [],
+    options: ExecOptions = {},
+  ): Promise<Outcome<undefined>> {
+    checkKind("the module", module, kinds.module);
+    checkKind("the arguments", args, kinds.texts);
+    checkOptions("exec", options, EXEC);
+    const given = types.isUint8Array(module) ? { moduleBinary: Buffer.from(module) } : { modulePath: toPath(module) };
+    return this.#start({ ...requestOf("", { ...options, argv: args }, this.settings), ...given }, options);
   }
 
   /**

@@ -21,7 +21,7 @@ export interface Usage {
 
 /** The limit that ended a run. */
 export interface Limit {
-  scope: "run" | "session" | "tool";
+  scope: "run" | "session" | "tool" | "wasi";
   /** Its key in that part of the policy, such as `fuel` or `result_size`. */
   name: string;
   tool?: string;

@@ -43,6 +43,7 @@ export const RESUME: Known<options.ResumeOptions> = {
   ...COMMON,
   ...LIMITS,
 };
+export const EXEC: Known<options.ExecOptions> = { stdin: kinds.data, onOutput: kinds.function, ...CALL, ...LIMITS };
 export const RUN: Known<options.RunOptions> = {
   ...EVAL,
   ...RESUME,

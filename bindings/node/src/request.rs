@@ -1,7 +1,7 @@
 //! What JavaScript asks for, as the library's request or command.
 
 use fuelbox::pull::RunBuilder;
-use fuelbox::{Answer, Call, Key, Request, Value};
+use fuelbox::{Answer, Call, Key, Module, Request, Value};
 use napi::Result;
 use napi_derive::napi;
 
@@ -13,6 +13,9 @@ use crate::value::{self, Bytes};
 pub struct RequestFields {
     /// Code, or the name of a command.
     pub source: String,
+    /// A WASI program, in place of the code: its path, or else its binary. Its arguments are `argv`.
+    pub module_path: Option<String>,
+    pub module_binary: Option<Bytes>,
     /// An encoded dict: variables, or a command's arguments.
     pub inputs: Option<Bytes>,
     pub key: Option<String>,
@@ -50,13 +53,17 @@ impl RequestFields {
         max_bytes: u64,
     ) -> Result<Request> {
         let (inputs, key) = (self.inputs(max_bytes)?, self.key());
-        let mut request = match (self.resumption, formula) {
-            (Some(Resumption { suspended, answer, error }), _) => {
+        let opened = self.module_path.map(Module::open).transpose().map_err(error::raise)?;
+        let module = opened.or(self.module_binary.map(|bytes| Module::new("program.wasm", bytes.0)));
+        let arguments = self.argv.unwrap_or_default();
+        let mut request = match (self.resumption, formula, module) {
+            (Some(Resumption { suspended, answer, error }), ..) => {
                 let answer = Answer::Value(value::decode(&answer, max_bytes, "the answer")?);
                 Request::resume(suspended.0, error.map_or(answer, Answer::Error))
             }
-            (None, Some(formula)) => Request::from(&formula),
-            (None, None) => Request::new(self.source).arguments(self.argv.unwrap_or_default()),
+            (None, Some(formula), _) => Request::from(&formula),
+            (None, None, Some(module)) => Request::exec(&module, arguments),
+            (None, None, None) => Request::new(self.source).arguments(arguments),
         };
         for (name, value) in inputs {
             request = request.input(name.as_str().unwrap_or_default(), value);

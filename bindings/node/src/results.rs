@@ -59,6 +59,7 @@ impl From<fuelbox::Problem> for Problem {
             Exceeded::Run(limit) => Some(Limit { scope: "run", name: limit.key(), tool: None }),
             Exceeded::Session(limit) => Some(Limit { scope: "session", name: limit.key(), tool: None }),
             Exceeded::Tool { tool, limit } => Some(Limit { scope: "tool", name: limit.key(), tool: Some(tool.into()) }),
+            Exceeded::Wasi(limit) => Some(Limit { scope: "wasi", name: limit.key(), tool: None }),
             _ => None,
         });
         let denial = problem.denial().map(|denial| Denial {

@@ -67,7 +67,9 @@ impl Sandbox {
     ) -> Result<PromiseRaw<'env, Sandbox>> {
         let tools = tool::cloned(&tools);
         blocking(env, move || {
-            let mut builder = fuelbox::Sandbox::builder(policy.into_policy()?).jit(jit).wording(WORDING.clone());
+            let compiler = policy.worker.clone();
+            let builder = fuelbox::Sandbox::builder(policy.into_policy()?).compiler(compiler);
+            let mut builder = builder.jit(jit).wording(WORDING.clone());
             builder = tools.into_iter().fold(builder, fuelbox::SandboxBuilder::tool);
             builder = audit.into_iter().map(audit::sink).fold(builder, fuelbox::SandboxBuilder::audit);
             builder = cache.into_iter().fold(builder, fuelbox::SandboxBuilder::cache_directory);

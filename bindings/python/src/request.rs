@@ -1,14 +1,15 @@
 //! Reading a `fuelbox._running.Run` as the library's request or command.
 
 use std::mem;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 
 use fuelbox::pull::RunBuilder;
-use fuelbox::{Answer, Call, Key, Request, Value};
+use fuelbox::{Answer, Call, Key, Module, Request, Value};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::errors::InputError;
+use crate::errors::{InputError, raise};
 use crate::events::Token;
 use crate::formula::Formula;
 use crate::job::JobSetup;
@@ -65,6 +66,8 @@ pub struct Run<'py> {
     source: String,
     /// What the code has been prepared as.
     formula: Option<Bound<'py, Formula>>,
+    /// A WASI program, in place of the code. Its arguments are `argv`.
+    module: Option<GivenModule<'py>>,
     row_fuel: Option<String>,
     /// Variables, or a command's arguments.
     inputs: Option<Bound<'py, PyDict>>,
@@ -83,6 +86,21 @@ pub struct Run<'py> {
     resumption: Option<(Bound<'py, PyBytes>, Bound<'py, PyAny>, Option<String>)>,
 }
 
+#[derive(FromPyObject)]
+enum GivenModule<'py> {
+    Binary(Bound<'py, PyBytes>),
+    Path(PathBuf),
+}
+
+impl GivenModule<'_> {
+    fn open(&self) -> PyResult<Module> {
+        match self {
+            Self::Binary(bytes) => Ok(Module::new("program.wasm", bytes.as_bytes())),
+            Self::Path(path) => Module::open(path).map_err(raise),
+        }
+    }
+}
+
 impl Run<'_> {
     /// `max_bytes` is the memory limit, which no input that could be used exceeds.
     pub fn into_request(mut self, max_bytes: u64) -> PyResult<(Request, JobSetup)> {
@@ -95,14 +113,18 @@ impl Run<'_> {
             return Ok((setup.builder.attach(request), setup));
         }
         let (inputs, key, setup) = (self.named_values("input", max_bytes)?, self.key(), self.setup());
-        let prepared = self.formula.as_ref().map(|formula| Request::from(&formula.get().0));
-        let mut request = prepared.unwrap_or_else(|| Request::new(mem::take(&mut self.source)));
+        let arguments = self.argv.take().unwrap_or_default();
+        let mut request = match (&self.module, &self.formula) {
+            (Some(module), _) => Request::exec(&module.open()?, arguments),
+            (None, Some(formula)) => Request::from(&formula.get().0),
+            (None, None) => Request::new(mem::take(&mut self.source)).arguments(arguments),
+        };
         if let Some(amount) = &self.row_fuel {
             let fuel =
                 fuelbox::parse_count(amount).map_err(|error| InputError::new_err(format!("row_fuel: {error}")))?;
             request = request.row_fuel(fuel);
         }
-        let mut request = self.narrow(request)?.arguments(self.argv.unwrap_or_default());
+        let mut request = self.narrow(request)?;
         request = inputs.into_iter().fold(request, |request, (name, value)| request.input(name, value));
         if let Some(stdin) = self.stdin {
             request = request.stdin(stdin.as_bytes());

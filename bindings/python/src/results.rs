@@ -59,6 +59,7 @@ fn limit(exceeded: &Exceeded) -> Option<LimitFields<'_>> {
         Exceeded::Run(limit) => Some(("run", limit.key(), None)),
         Exceeded::Session(limit) => Some(("session", limit.key(), None)),
         Exceeded::Tool { tool, limit } => Some(("tool", limit.key(), Some(tool))),
+        Exceeded::Wasi(limit) => Some(("wasi", limit.key(), None)),
         _ => None,
     }
 }

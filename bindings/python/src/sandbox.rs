@@ -29,6 +29,7 @@ pub fn open_sandbox(
     audit: Option<u64>,
     jit: bool,
     cache: Option<PathBuf>,
+    compiler: Option<PathBuf>,
 ) -> PyResult<Job> {
     let mut policy = policy::parse(policy)?;
     policy.origin = origin;
@@ -41,6 +42,7 @@ pub fn open_sandbox(
     if let Some(folder) = cache {
         builder = builder.cache_directory(folder);
     }
+    builder = compiler.into_iter().fold(builder, fuelbox::SandboxBuilder::compiler);
     Ok(match may_take_long {
         true => Job::on_thread(JobSetup::default(), || builder.build()),
         false => Job::new(JobSetup::default(), async { builder.build() }),

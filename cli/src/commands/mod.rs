@@ -5,6 +5,7 @@ pub mod changes;
 pub mod code;
 pub mod cost;
 pub mod doctor;
+pub mod exec;
 pub mod mcp;
 pub mod policy;
 pub mod repl;

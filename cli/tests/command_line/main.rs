@@ -6,6 +6,7 @@ mod calls;
 mod commits;
 mod cost;
 mod doctor;
+mod exec;
 mod exposure;
 #[cfg(target_os = "linux")]
 mod faults;

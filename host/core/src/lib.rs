@@ -34,7 +34,7 @@ pub use denial::{Denial, HttpRule, Rule};
 pub use display::Display;
 pub use envelope::Envelope;
 pub use error::{Error, ErrorKind};
-pub use limit::{Exceeded, Limit, ToolLimit};
+pub use limit::{Exceeded, Limit, ToolLimit, WasiLimit};
 pub use outcome::{Channel, Problem, Status, Usage};
 pub use stop::Stop;
 pub use value::{BigInt, Value};

@@ -72,6 +72,29 @@ impl ToolLimit {
     }
 }
 
+/// A limit on loading a WASI module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WasiLimit {
+    /// Bytes of the module.
+    Size,
+    /// How long compiling it may take.
+    CompileTime,
+    /// Bytes that compiling it may take.
+    CompileMemory,
+}
+
+impl WasiLimit {
+    /// Its key in a policy's `wasi`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Size => "size",
+            Self::CompileTime => "compile_time",
+            Self::CompileMemory => "compile_memory",
+        }
+    }
+}
+
 /// The limit that ended a run. It displays as the problem's kind, such as `fuel` or `tools.search.calls`.
 ///
 /// ```
@@ -97,6 +120,8 @@ pub enum Exceeded {
         /// Which of its limits.
         limit: ToolLimit,
     },
+    /// One of the policy's `wasi` limits.
+    Wasi(WasiLimit),
 }
 
 impl fmt::Display for Exceeded {
@@ -105,6 +130,7 @@ impl fmt::Display for Exceeded {
             Self::Run(limit) => formatter.write_str(limit.key()),
             Self::Session(limit) => write!(formatter, "session.{}", limit.key()),
             Self::Tool { tool, limit } => write!(formatter, "tools.{tool}.{}", limit.key()),
+            Self::Wasi(limit) => write!(formatter, "wasi.{}", limit.key()),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{Error, Exceeded, Limit};
 #[derive(Clone, Debug)]
 pub enum Stop {
     Limit(Limit),
-    /// A limit on a call or its result. The message has its remedy.
+    /// A limit on a call, its result or a module. The message has its remedy.
     CallLimit {
         exceeded: Exceeded,
         message: String,

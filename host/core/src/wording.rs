@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Exceeded, Limit, ToolLimit};
+use crate::{Exceeded, Limit, ToolLimit, WasiLimit};
 
 /// A change of settings that would get past a refusal, a limit or an error.
 ///
@@ -22,6 +22,8 @@ pub enum Remedy {
         /// Which of its limits.
         limit: ToolLimit,
     },
+    /// Raise one of the policy's `wasi` limits.
+    RaiseWasiLimit(WasiLimit),
     /// Raise the output or memory limit, which bound the size of a result.
     RaiseValueLimits,
     /// Give an MCP server longer to start.
@@ -75,6 +77,7 @@ impl fmt::Display for Remedy {
                 write!(out, "start a new session, or raise session.{} in the policy", limit.key())
             }
             Self::RaiseToolLimit { tool, limit } => write!(out, "raise tools.{tool}.{} in the policy", limit.key()),
+            Self::RaiseWasiLimit(limit) => write!(out, "raise wasi.{} in the policy", limit.key()),
             Self::RaiseValueLimits => write!(out, "raise limits.output or limits.memory in the policy"),
             Self::RaiseStartupTimeout { .. } => write!(out, "raise its startup_timeout in the policy"),
             Self::AllowCommand(name) => write!(out, "add \"{name}\" to commands in the policy"),
@@ -113,6 +116,7 @@ impl Exceeded {
             Self::Run(limit) => Remedy::RaiseLimit(limit),
             Self::Session(limit) => Remedy::RaiseSessionLimit(limit),
             Self::Tool { tool, limit } => Remedy::RaiseToolLimit { tool, limit },
+            Self::Wasi(limit) => Remedy::RaiseWasiLimit(limit),
         }
     }
 }

@@ -21,10 +21,12 @@ const UNFINISHED_PREFIX: &str = "unfinished-cwasm-";
 /// Artifacts kept besides the newest, for other versions of fuelbox that share the folder.
 const MAX_OTHER_ARTIFACTS: usize = 4;
 
-/// The native code of one component, for one engine's settings and processor.
+/// The native code of one guest, for one engine's settings and processor.
 pub(crate) struct CacheEntry<'a> {
     directory: &'a Path,
     path: PathBuf,
+    /// How many others its folder keeps.
+    pub max_others: usize,
 }
 
 pub(crate) struct Lock(File);
@@ -41,10 +43,23 @@ impl<'a> CacheEntry<'a> {
         let mut settings = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut settings);
         let name = format!("{}-{:016x}.{EXTENSION}", hex::encode(&digest[..16]), settings.finish());
-        Self { directory, path: directory.join(name) }
+        Self { directory, path: directory.join(name), max_others: MAX_OTHER_ARTIFACTS }
     }
 
     pub fn load(&self, engine: &Engine) -> Option<Component> {
+        // SAFETY: `load_with` passes on only what `store` wrote.
+        unsafe {
+            self.load_with(|path| Component::deserialize_file(engine, path), |it| Component::deserialize(engine, it))
+        }
+    }
+
+    /// Only this user can have written the file, and its seal says that `store` was the last to. Entries are replaced,
+    /// never changed in place.
+    pub fn load_with<T>(
+        &self,
+        map: impl FnOnce(&Path) -> wasmtime::Result<T>,
+        copy: impl FnOnce(&[u8]) -> wasmtime::Result<T>,
+    ) -> Option<T> {
         if !is_private(&fs::metadata(self.directory).ok()?) || !fs::symlink_metadata(&self.path).ok()?.is_file() {
             return None;
         }
@@ -53,16 +68,12 @@ impl<'a> CacheEntry<'a> {
         if !is_private(&metadata) || metadata.modified().ok()? != seal(metadata.len()) {
             return None;
         }
-        // SAFETY: only this user can have written the file, and its seal says that `store` was the last to.
-        // Entries are replaced, never changed in place.
-        unsafe {
-            Component::deserialize_file(engine, self.path_of(&file)).ok().or_else(|| {
-                // A file system that forbids execution cannot be mapped.
-                let mut bytes = Vec::new();
-                file.read_to_end(&mut bytes).ok()?;
-                Component::deserialize(engine, bytes).ok()
-            })
-        }
+        map(&self.path_of(&file)).ok().or_else(|| {
+            // A file system that forbids execution cannot be mapped.
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).ok()?;
+            copy(&bytes).ok()
+        })
     }
 
     /// Waits for any other process that is compiling. `None` if the folder cannot be used.
@@ -106,7 +117,7 @@ impl<'a> CacheEntry<'a> {
             }
         }
         artifacts.sort();
-        for (_, path) in artifacts.iter().skip(MAX_OTHER_ARTIFACTS) {
+        for (_, path) in artifacts.iter().skip(self.max_others) {
             _ = fs::remove_file(path);
             _ = fs::remove_file(path.with_extension("lock"));
         }

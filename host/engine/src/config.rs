@@ -1,11 +1,18 @@
 //! Wasmtime's settings. Both allocators run the same native code.
 
+use std::num::NonZeroUsize;
+
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig, WasmFeatures};
 
 use crate::kind::GuestKind;
 
 /// Ample for the depth at which the guest's own guards fire, on any platform.
 const GUEST_STACK: usize = 32 << 20;
+
+/// What a native program's main thread has.
+const PROGRAM_STACK: usize = 8 << 20;
+
+const MAX_BACKTRACE_FRAMES: usize = 50;
 
 /// Imports, and through them the embedder's output sink, run on top of the guest's stack.
 const HOST_STACK: usize = 2 << 20;
@@ -26,11 +33,12 @@ pub(crate) fn engine(kind: GuestKind, allocator: Allocator, jit: bool) -> wasmti
     config
         .consume_fuel(true)
         .cranelift_nan_canonicalization(true)
-        .wasm_relaxed_simd(false)
+        .wasm_relaxed_simd(kind != GuestKind::Interpreter)
+        .relaxed_simd_deterministic(true)
         .wasm_memory64(false)
         .wasm_multi_memory(false)
         .wasm_gc(false)
-        .wasm_features(WasmFeatures::EXCEPTIONS | WasmFeatures::GC_TYPES, kind == GuestKind::Runtime)
+        .wasm_features(WasmFeatures::EXCEPTIONS | WasmFeatures::GC_TYPES, kind != GuestKind::Interpreter)
         .max_wasm_stack(GUEST_STACK)
         .async_stack_size(GUEST_STACK + HOST_STACK)
         // A backtrace of the interpreter helps nobody, and its tables slow every start.
@@ -41,6 +49,15 @@ pub(crate) fn engine(kind: GuestKind, allocator: Allocator, jit: bool) -> wasmti
         .macos_use_mach_ports(false);
     if kind == GuestKind::Runtime {
         config.memory_guaranteed_dense_image_size(MAX_RUNTIME_IMAGE);
+    }
+    if kind == GuestKind::Program {
+        config
+            .wasm_multi_memory(true)
+            .max_wasm_stack(PROGRAM_STACK)
+            .async_stack_size(PROGRAM_STACK + HOST_STACK)
+            .wasm_backtrace_max_frames(NonZeroUsize::new(MAX_BACKTRACE_FRAMES))
+            // Whether an image can be mapped depends on the system, and fuel must not.
+            .memory_init_cow(false);
     }
     if !jit {
         config.target(&format!("pulley{}{}", usize::BITS, if cfg!(target_endian = "big") { "be" } else { "" }))?;
@@ -70,7 +87,7 @@ fn pool(kind: GuestKind, slots: u32) -> PoolingAllocationConfig {
     // Without a scan for dirty pages, all that stays resident has to be cleared after every run.
     let (resident, table_elements) = match kind {
         GuestKind::Interpreter => (4 << 20, 1 << 16),
-        GuestKind::Runtime => (16 << 20, 1 << 18),
+        GuestKind::Runtime | GuestKind::Program => (16 << 20, 1 << 18),
     };
     let resident = if PoolingAllocationConfig::is_pagemap_scan_available() { resident } else { 64 << 10 };
     let mut pool = PoolingAllocationConfig::new();

@@ -1,4 +1,4 @@
-//! The two kinds of guest.
+//! The kinds of guest.
 
 /// What a guest is like, which decides the engine's settings and the form of its snapshots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,6 +8,8 @@ pub enum GuestKind {
     /// It starts with tens of megabytes, so a snapshot holds only the pages that have changed. It may throw
     /// exceptions, and so needs that feature of this crate.
     Runtime,
+    /// A WASI program. Nothing is known of it, so it is never pooled, and has no snapshots.
+    Program,
 }
 
 impl GuestKind {
@@ -16,6 +18,7 @@ impl GuestKind {
         match self {
             Self::Interpreter => 1,
             Self::Runtime => 2,
+            Self::Program => 9,
         }
     }
 }

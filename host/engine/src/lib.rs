@@ -3,7 +3,8 @@
 //!
 //! A [`Guest`] is a component together with its compiled code. Loading it gives a [`Template`], from which one instance
 //! is made. That instance reports its fuel and memory to a [`GuestMeter`]. None of these knows what the guest imports or
-//! exports: that is the job of an adapter, and [`sandbox_abi`] is the one for both runtimes.
+//! exports: that is the job of an adapter, and [`sandbox_abi`] is the one for both runtimes. [`wasi`] runs the programs
+//! that users bring.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
@@ -18,6 +19,7 @@ mod pages;
 pub mod sandbox_abi;
 mod store;
 mod template;
+pub mod wasi;
 pub mod wire;
 mod wire_types;
 

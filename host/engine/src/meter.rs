@@ -1,7 +1,5 @@
 //! How a guest's fuel and memory are charged, whether its budget is in this process or in the parent of a worker.
 
-use std::any::Any;
-
 use fuelbox_core::{Budget, Stop};
 
 /// The fuel that a call to the host costs, on top of what depends on its size.
@@ -10,8 +8,13 @@ pub const IMPORT_FUEL: u64 = 500;
 /// The fuel between checks of the deadline and of cancellation: about a millisecond's worth of native code.
 pub const YIELD_INTERVAL: u64 = 10_000_000;
 
+/// The fuel that a guest of this engine burns between two yields.
+pub(crate) fn yield_interval(engine: &wasmtime::Engine) -> u64 {
+    if engine.is_pulley() { YIELD_INTERVAL / 20 } else { YIELD_INTERVAL }
+}
+
 /// Whoever is told what a running guest uses. `store_fuel` is the fuel that is left in the guest's store.
-pub trait GuestMeter: Any + Send {
+pub trait GuestMeter: Send {
     /// Comes before each import. The host's work burns no fuel and cannot be interrupted, so this checks the budget.
     fn begin_import(&mut self, store_fuel: u64, cost: u64) -> Result<(), Stop>;
 
@@ -31,7 +34,7 @@ pub trait HasBudget {
     fn budget(&mut self) -> &mut Budget;
 }
 
-impl<T: HasBudget + Any + Send> GuestMeter for T {
+impl<T: HasBudget + Send> GuestMeter for T {
     fn begin_import(&mut self, store_fuel: u64, cost: u64) -> Result<(), Stop> {
         self.budget().observe_store_fuel(store_fuel);
         self.budget().work(cost)

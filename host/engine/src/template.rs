@@ -12,7 +12,7 @@ use crate::cache::CacheEntry;
 use crate::config::{self, Allocator};
 use crate::error::cannot_load;
 use crate::kind::GuestKind;
-use crate::meter::YIELD_INTERVAL;
+use crate::meter;
 use crate::pages::InitialState;
 
 /// How many instances of one guest can come from its pool at once.
@@ -108,7 +108,7 @@ impl<A: Abi> Template<A> {
 
     /// The fuel that an instance burns between two yields.
     pub fn yield_interval(&self) -> u64 {
-        if self.linked.component.engine().is_pulley() { YIELD_INTERVAL / 20 } else { YIELD_INTERVAL }
+        meter::yield_interval(self.linked.component.engine())
     }
 }
 

@@ -95,6 +95,11 @@ impl Files {
         self.written_limit.saturating_mul(2).saturating_add(64 << 20)
     }
 
+    /// Whether code has a private `/tmp`, as it does unless a folder is mounted at `/`.
+    pub fn has_scratch(&self) -> bool {
+        self.policy.mounts.has_scratch()
+    }
+
     /// The guest path at which relative paths start.
     pub fn working_directory(&self) -> &str {
         self.policy.mounts.working_directory()

@@ -52,5 +52,5 @@ pub use self::files::{Files, Setup};
 pub use self::overlay::OpenOptions;
 pub use self::state::{LIFETIME, StateFolder, now};
 pub use self::transaction::{
-    CommitError, Dependencies, Metadata, SavedChanges, SavedScratch, SessionFiles, Transaction, Written,
+    CommitError, Dependencies, Metadata, SavedChanges, SavedScratch, Savepoint, SessionFiles, Transaction, Written,
 };

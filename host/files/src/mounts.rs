@@ -80,7 +80,7 @@ impl Mounted {
 
     /// The part of a guest path that lies inside this mount. Empty for the mount itself.
     pub fn relative<'a>(&self, path: &'a str) -> &'a str {
-        path.get(self.at.len() + 1..).unwrap_or("")
+        disk::beneath(path, &self.at)
     }
 
     /// The folded names of the host path behind a guest path.
@@ -141,9 +141,14 @@ impl Mounts {
         self.0.iter().find(|mount| is_within(path, &mount.at))
     }
 
+    /// Whether there is a private `/tmp`. A mount at `/` is the whole tree, so that it can have a `tmp` of its own.
+    pub fn has_scratch(&self) -> bool {
+        self.0.iter().all(|mount| mount.at != "/")
+    }
+
     /// The guest paths of the mounts, then of `/tmp`.
     pub fn mount_points(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|mount| mount.at.as_str()).chain([SCRATCH])
+        self.0.iter().map(|mount| mount.at.as_str()).chain(self.has_scratch().then_some(SCRATCH))
     }
 
     /// The mount points, for a message.
@@ -198,8 +203,8 @@ fn guest_path(mount: &Mount, root: &Root, first: bool) -> Result<String, MountEr
         return Err(MountError::BadGuestPath(wanted));
     }
     let at: String = disk::components(&wanted).flat_map(|name| ["/", name]).collect();
-    if at.is_empty() || at == SCRATCH {
+    if at == SCRATCH {
         return Err(MountError::OverlapsScratch(wanted));
     }
-    Ok(at)
+    Ok(if at.is_empty() { "/".into() } else { at })
 }

@@ -30,10 +30,7 @@ pub(crate) async fn execute(
     profiler: &mut Option<Box<Profiler>>,
 ) -> Result<Outcome, Error> {
     let (stdin, key) = (mem::take(&mut request.stdin), request.key.take());
-    let mut options = take_options(services, &mut request, stdin)?;
-    if key.is_some() && options.is_dry_run {
-        return Err(Error::input("a dry run takes no key, since a replay would skip the real one"));
-    }
+    let mut options = take_options(services, &mut request, stdin, key.is_some())?;
     let action = match kind {
         Kind::Compilation | Kind::Definitions => Action::Compile,
         _ if profiler.is_some() => Action::Profile,
@@ -64,7 +61,17 @@ pub(crate) async fn resume(
 }
 
 /// What a request gives a run besides its code, its inputs and its key.
-pub(crate) fn take_options(services: &Services, request: &mut Request, stdin: Vec<u8>) -> Result<RunOptions, Error> {
+pub(crate) fn take_options(
+    services: &Services,
+    request: &mut Request,
+    stdin: Vec<u8>,
+    has_key: bool,
+) -> Result<RunOptions, Error> {
+    if request.module.is_some() {
+        return Err(Error::input("a WASI program is run by `exec` or `run`, and measured by `cost`"));
+    } else if has_key && request.is_dry_run {
+        return Err(Error::input("a dry run takes no key, since a replay would skip the real one"));
+    }
     let mut options = RunOptions {
         cancellation: request.cancellation.take(),
         approver: request.approver.take(),

@@ -28,7 +28,8 @@ pub(crate) async fn evaluate_rows(
         return Err(Error::input("keys are for runs and commands, not for an expression over rows"));
     }
     codec::rows::check_columns(&columns)?;
-    let (mut options, meter) = (take_options(services, &mut request, Vec::new())?, RowMeter::new(request.row_fuel));
+    let (mut options, meter) =
+        (take_options(services, &mut request, Vec::new(), false)?, RowMeter::new(request.row_fuel));
     let (expression, scope) = job::expression(services, request, &mut options, Action::Evaluate)?;
     let source = job::load(services, &options.task, false, options.cancellation.clone()).await?;
     let (batch, starts, results, fuel, mistake) = Default::default();

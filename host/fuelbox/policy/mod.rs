@@ -13,8 +13,8 @@ use fuelbox_core::text;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CpythonPolicy, Error, FilePolicy, HttpPolicy, Isolation, Limits, Mount, Permission, Runtime, Server, SessionLimits,
-    Syntax, ToolLimits, providers,
+    CpythonPolicy, Error, FilePolicy, HttpPolicy, Isolation, Limits, Mount, Permission, Program, Runtime, Server,
+    SessionLimits, Syntax, ToolLimits, WasiLimits, providers,
 };
 
 /// What code may say, do and use. Its fields are the keys of a policy file.
@@ -80,6 +80,12 @@ pub struct Policy {
     pub http: HttpPolicy,
     /// Other MCP servers whose tools code may call, by name.
     pub servers: BTreeMap<String, Server>,
+    /// The WASI programs that code may call as tools, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, Program>,
+    /// The bounds on loading a WASI program.
+    #[serde(skip_serializing_if = "WasiLimits::is_default")]
+    pub wasi: WasiLimits,
     /// Whether the kernel confines the interpreter as well.
     pub isolation: Isolation,
     /// Where the CPython runtime is, and what it can import besides its own packages.
@@ -109,6 +115,8 @@ impl Default for Policy {
             tools: BTreeMap::new(),
             http: HttpPolicy::default(),
             servers: BTreeMap::new(),
+            programs: BTreeMap::new(),
+            wasi: WasiLimits::default(),
             isolation: Isolation::default(),
             cpython: CpythonPolicy::default(),
             origin: None,
@@ -187,7 +195,8 @@ impl Policy {
         self.http.relative_to(folder);
         self.servers.values_mut().for_each(|server| server.relative_to(folder));
         let files = [&mut self.state, &mut self.audit, &mut self.isolation.worker, &mut self.cpython.file];
-        for path in files.into_iter().flatten().chain(&mut self.cpython.packages) {
+        let modules = self.programs.values_mut().map(|program| &mut program.module);
+        for path in files.into_iter().flatten().chain(&mut self.cpython.packages).chain(modules) {
             *path = folder.join(fuelbox_core::folders::expand_home(&*path));
         }
     }

@@ -13,6 +13,7 @@ impl Policy {
         let own =
             [cache.clone(), folders::cache(), self.origin.clone(), self.audit.clone(), self.isolation.worker.clone()];
         let own = own.into_iter().flatten().chain(self.cpython.file.clone()).chain(folders::runtimes());
+        let own = own.chain(self.programs.values().map(|program| program.module.clone()));
         Files::open(Setup {
             policy: &self.files,
             permissions: self.permissions(),
@@ -30,6 +31,7 @@ impl Policy {
             tools: &self.tools,
             http: &self.http,
             servers: &self.servers,
+            programs: &self.programs,
             mounts: &self.files.mounts,
             state: self.state.as_deref(),
         }

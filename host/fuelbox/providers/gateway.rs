@@ -24,7 +24,7 @@ impl StateFolder for WordedState {
 }
 
 fn gateway_settings<'a>(settings: &'a Settings<'_>, wording: &'a Wording) -> fuelbox_gateway::Settings<'a> {
-    let Settings { permissions, tools, http, servers, mounts, state } = settings;
+    let Settings { permissions, tools, http, servers, mounts, state, .. } = settings;
     let state = Arc::new(WordedState(fuelbox_files::StateFolder::new(state.map(PathBuf::from)), wording.clone()));
     fuelbox_gateway::Settings { servers, tool_limits: tools, http, mounts, permissions, state, wording }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use fuelbox_core::policy::Permissions;
 use fuelbox_tools::{Provider, Secrets, Toolbox};
 
-use crate::{Error, HttpPolicy, Mount, Server, ToolLimits, Wording};
+use crate::{Error, HttpPolicy, Mount, Program, Server, ToolLimits, Wording};
 
 /// What the providers need of a policy.
 #[cfg_attr(not(feature = "gateway"), allow(dead_code))]
@@ -21,6 +21,7 @@ pub(crate) struct Settings<'a> {
     pub tools: &'a BTreeMap<String, ToolLimits>,
     pub http: &'a HttpPolicy,
     pub servers: &'a BTreeMap<String, Server>,
+    pub programs: &'a BTreeMap<String, Program>,
     pub mounts: &'a [Mount],
     pub state: Option<&'a Path>,
 }
@@ -52,14 +53,26 @@ pub(crate) fn open_toolbox(settings: &Settings<'_>, tools: EmbedderTools, wordin
     let providers = [
         http::open(settings, wording, &mut secrets)?,
         tools.into_provider(),
+        programs(settings)?,
         gateway::open(settings, wording, &mut secrets)?,
     ];
     let providers = providers.into_iter().flatten().collect();
     Toolbox::open(providers, &settings.permissions, settings.tools, secrets, wording.clone())
 }
 
-/// Checks a policy's `[http]` and `[servers]`.
+fn programs(settings: &Settings<'_>) -> Result<Option<Box<dyn Provider>>, Error> {
+    if settings.programs.is_empty() {
+        return Ok(None);
+    }
+    #[cfg(feature = "wasi")]
+    return Ok(Some(Box::new(fuelbox_tools::ProgramTools::new(settings.programs)?)));
+    #[cfg(not(feature = "wasi"))]
+    Err(Error::policy("the policy names programs, but fuelbox was built without its `wasi` feature"))
+}
+
+/// Checks a policy's `[http]`, `[programs]` and `[servers]`.
 pub(crate) fn validate(settings: &Settings<'_>) -> Result<(), Error> {
+    programs(settings)?;
     http::validate(settings)?;
     settings.servers.iter().try_for_each(|(name, server)| gateway::validate(name, server))
 }

@@ -16,6 +16,7 @@ use super::scope::Scope;
 use crate::guest::Step;
 use crate::profile::Profiler;
 use crate::runtime::Library;
+use crate::wasi::Programs;
 use crate::{Denial, Effect, Rule, Value};
 
 const NO_FILES: &str = "an expression cannot use files; run it as a program";
@@ -38,12 +39,19 @@ pub(crate) struct Run {
 pub(super) struct Capabilities {
     pub files: Transaction,
     pub toolbox: Arc<Toolbox>,
+    pub programs: Arc<Programs>,
     pub calls: RunCalls,
 }
 
 impl Capabilities {
     pub fn caller<'a>(&'a mut self, context: &'a mut RunContext) -> Caller<'a> {
-        Caller { toolbox: &self.toolbox, calls: &mut self.calls, files: &mut self.files, context }
+        Caller {
+            toolbox: &self.toolbox,
+            programs: &self.programs,
+            calls: &mut self.calls,
+            files: &mut self.files,
+            context,
+        }
     }
 }
 

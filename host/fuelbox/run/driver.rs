@@ -95,7 +95,8 @@ fn begin(services: &Services, state: &SessionState, options: RunOptions, may_sus
             files.expect_suspension();
         }
         let calls = RunCalls::new(state.calls.clone(), tool_context);
-        Capabilities { files, toolbox: toolbox.unwrap_or_else(|| Arc::clone(&services.toolbox)), calls }
+        let toolbox = toolbox.unwrap_or_else(|| Arc::clone(&services.toolbox));
+        Capabilities { files, toolbox, programs: Arc::clone(&services.programs), calls }
     });
     let clock = services.clock.clone();
     let budget = Budget::new(limits, &policy.session, state.scope, &state.spent, cancellation, clock);

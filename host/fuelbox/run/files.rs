@@ -1,14 +1,31 @@
-//! Asking the approver about a run's reads and changes.
+//! Asking the approver about a run's reads and changes, and repeating its lookups after a pause.
 
 use fuelbox_core::audit::Event;
 use fuelbox_core::error::explain;
 use fuelbox_core::{Budget, Stop, text};
-use fuelbox_files::{Failure, Proposal, Transaction, disk};
+use fuelbox_files::{EntryKind, Failure, Metadata, Proposal, Transaction, disk};
 use serde_json::json;
 
 use super::context::RunContext;
 use super::record::Task;
 use crate::{Change, Denial, Limit, Outcome, Question, Value};
+
+type Listing = Vec<(String, EntryKind)>;
+
+impl RunContext {
+    /// What was at `path` before a pause, or else what is there `now`.
+    pub(super) fn repeat_stat(&mut self, path: &str, now: Result<Metadata, Failure>) -> Result<Metadata, Failure> {
+        let Some(transcript) = &mut self.transcript else { return now };
+        transcript.look_up(|it| &mut it.metadata, path, now, |_| 0)
+    }
+
+    /// As [`repeat_stat`](Self::repeat_stat), for what was in a folder.
+    pub(super) fn repeat_listing(&mut self, path: &str, now: Result<Listing, Failure>) -> Result<Listing, Failure> {
+        let Some(transcript) = &mut self.transcript else { return now };
+        let size = |entries: &Listing| entries.iter().map(|(name, _)| name.len() + 32).sum();
+        transcript.look_up(|it| &mut it.listings, path, now, size)
+    }
+}
 
 /// Carries out an operation, asking about each read that needs it.
 pub(super) async fn ask_and_operate<T>(

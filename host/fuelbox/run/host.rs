@@ -7,14 +7,14 @@ use fuelbox_engine::HasBudget;
 use fuelbox_engine::sandbox_abi::wit::{console, files, profiler, tools};
 use fuelbox_engine::sandbox_abi::{Host, ImportFuture};
 use fuelbox_files::disk::{bytes_to_text as text, text_to_bytes};
-use fuelbox_files::{EntryKind, Failure, Forbidden, Metadata, OpenOptions, Transaction, errno};
+use fuelbox_files::{Failure, Forbidden, Metadata, Refusal, Transaction, errno};
 use fuelbox_tools::{Declaration, ReportedError};
 
 use super::capabilities::Run;
 use super::rows::RowMeter;
 use super::scope::Scope;
 use super::system::System;
-use crate::Channel;
+use super::translation::{self, entry_kind, open_options};
 use crate::profile::Profiler;
 use crate::runtime::Library;
 
@@ -29,11 +29,7 @@ impl HasBudget for Run {
 
 impl Host for Run {
     fn write(&mut self, channel: console::Channel, bytes: Vec<u8>) -> Result<(), Stop> {
-        let channel = match channel {
-            console::Channel::Stdout => Channel::Stdout,
-            console::Channel::Stderr => Channel::Stderr,
-        };
-        self.context.console.write(&mut self.context.budget, channel, &bytes)
+        self.context.console.write(&mut self.context.budget, translation::channel(channel), &bytes)
     }
 
     fn read(&mut self, limit: u32) -> Result<Vec<u8>, Stop> {
@@ -63,8 +59,9 @@ impl Host for Run {
         mode: u16,
     ) -> ImportFuture<'_, Result<u64, files::Failure>> {
         Box::pin(async move {
-            let result =
-                self.with_files_asking(|files, meter| files.open(meter, &text(&path), access(flags, mode))).await?;
+            let result = self
+                .with_files_asking(|files, meter| files.open(meter, &text(&path), open_options(flags, mode)))
+                .await?;
             translate(self, result)
         })
     }
@@ -92,10 +89,8 @@ impl Host for Run {
 
     fn stat(&mut self, path: Vec<u8>, follow_links: bool) -> FileResult<files::Metadata> {
         let path = text(&path);
-        let mut found = self.with_files(|files, meter| files.stat(meter, &path, follow_links));
-        if let Some(transcript) = &mut self.context.transcript {
-            found = transcript.look_up(|it| &mut it.metadata, &path, found, |_| 0);
-        }
+        let found = self.with_files(|files, meter| files.stat(meter, &path, follow_links));
+        let found = self.context.repeat_stat(&path, found);
         let describe = |Metadata { kind, size, modified, mode, writable }| files::Metadata {
             kind: entry_kind(kind),
             size,
@@ -109,14 +104,9 @@ impl Host for Run {
     fn list_directory(&mut self, path: Vec<u8>) -> ImportFuture<'_, Result<Vec<files::Entry>, files::Failure>> {
         Box::pin(async move {
             let path = text(&path);
-            let mut result = self.with_files_asking(|files, meter| files.list_directory(meter, &path)).await?;
-            if let Some(transcript) = &mut self.context.transcript {
-                let size = |entries: &Vec<(String, _)>| entries.iter().map(|(name, _)| name.len() + 32).sum();
-                result = transcript.look_up(|it| &mut it.listings, &path, result, size);
-            }
-            let entry =
-                |(name, kind): (String, _)| files::Entry { name: text_to_bytes(&name).into(), kind: entry_kind(kind) };
-            translate(self, result.map(|entries| entries.into_iter().map(entry).collect()))
+            let listed = self.with_files_asking(|files, meter| files.list_directory(meter, &path)).await?;
+            let listed = self.context.repeat_listing(&path, listed);
+            translate(self, listed.map(translation::entries))
         })
     }
 
@@ -280,36 +270,9 @@ fn look_up<T>(
     Ok(found.map_err(files::Failure::Errno))
 }
 
-/// Separates the failures that code may handle from those that end the run.
 fn translate<T>(run: &mut Run, result: Result<T, Failure>) -> FileResult<T> {
-    match result {
-        Ok(value) => Ok(Ok(value)),
-        Err(Failure::Refused(refusal)) => Ok(Err(files::Failure::Refused(refusal.message))),
-        Err(Failure::Errno(number)) => Ok(Err(files::Failure::Errno(number))),
-        Err(Failure::Stopped) => Err(run.context.budget.reason_for_stopping()),
-        Err(Failure::NeedsApproval(_)) => Err(Stop::fault("a read was not asked about")),
-        Err(Failure::Fault(error)) => Err(error.into()),
-    }
-}
-
-fn access(flags: files::Access, mode: u16) -> OpenOptions {
-    OpenOptions {
-        read: flags.contains(files::Access::READ),
-        write: flags.contains(files::Access::WRITE),
-        create: flags.contains(files::Access::CREATE),
-        exclusive: flags.contains(files::Access::EXCLUSIVE),
-        truncate: flags.contains(files::Access::TRUNCATE),
-        mode: Some(mode.into()),
-    }
-}
-
-fn entry_kind(kind: EntryKind) -> files::EntryKind {
-    match kind {
-        EntryKind::File => files::EntryKind::File,
-        EntryKind::Directory => files::EntryKind::Directory,
-        EntryKind::Link => files::EntryKind::Link,
-        EntryKind::Other => files::EntryKind::Other,
-    }
+    let refused = |refusal: Box<Refusal>| files::Failure::Refused(refusal.message);
+    translation::separate(&mut run.context.budget, result, refused, files::Failure::Errno)
 }
 
 fn tool_failure(failure: ReportedError) -> tools::Failure {

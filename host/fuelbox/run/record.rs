@@ -16,6 +16,8 @@ const MAX_NAME_LENGTH: usize = 100;
 pub(crate) enum Task {
     Expression(Option<String>),
     Program(Option<String>),
+    /// A WASI program, unless it is too large to read.
+    Exec(Option<String>),
     Command(String),
 }
 
@@ -61,6 +63,7 @@ impl RunRecord {
         let mut fields = match &self.task {
             Task::Expression(digest) => json!({ "kind": "eval", "code_sha256": digest }),
             Task::Program(digest) => json!({ "kind": "run", "code_sha256": digest }),
+            Task::Exec(digest) => json!({ "kind": "exec", "code_sha256": digest }),
             Task::Command(name) => json!({ "kind": "call", "command": name }),
         };
         fields["key"] = key.map(|key| key.id.as_str()).into();

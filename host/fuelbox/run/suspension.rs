@@ -15,6 +15,7 @@ use super::state::SessionState;
 use super::transcript::{self, Transcript};
 use super::{dump, files};
 use crate::keys::ScopedKey;
+use crate::module::Binary;
 use crate::saved::{self, Kind, SavedSession};
 use crate::services::Services;
 use crate::waiting::StoredWaiting;
@@ -40,6 +41,14 @@ pub(crate) enum SavedWork {
         #[serde(with = "stored::bytes")]
         stdin: Vec<u8>,
         /// If it was given tighter ones than the policy's.
+        limits: Option<Box<Limits>>,
+    },
+    Exec {
+        module: Binary,
+        /// With its name first.
+        arguments: Vec<String>,
+        #[serde(with = "stored::bytes")]
+        stdin: Vec<u8>,
         limits: Option<Box<Limits>>,
     },
     Command {
@@ -108,7 +117,7 @@ pub(super) async fn suspend(
         shown: run.context.console.shown(),
         uptime: run.context.system.uptime(),
     };
-    if let SavedWork::Program { stdin, .. } = &mut work {
+    if let SavedWork::Program { stdin, .. } | SavedWork::Exec { stdin, .. } = &mut work {
         *stdin = run.context.console.take_stdin();
     }
     let origin = run.context.system.origin()?;

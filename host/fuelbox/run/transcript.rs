@@ -25,6 +25,8 @@ pub(super) struct Transcript {
     pub metadata: Track<Lookup<Metadata>>,
     pub listings: Track<Lookup<Vec<(String, EntryKind)>>>,
     pub calls: Track<CallStep>,
+    #[serde(default)]
+    pub programs: Track<ProgramEnd>,
     /// By the digest of the question. Only those about files, since only those are asked again.
     pub decisions: BTreeMap<String, Result<(), String>>,
     /// What the run was resumed with, until it reaches the question with this digest.
@@ -71,6 +73,15 @@ impl<T: Clone> Track<T> {
 
 /// A path, and what was there or the number of the error.
 pub(super) type Lookup<T> = (String, Result<T, u16>);
+
+/// How a WASI program that was called as a tool ended. It is run again, and must end in the same way.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct ProgramEnd {
+    /// The fuel that it had burnt when its time was up, if it was.
+    pub timed_out_at: Option<u64>,
+    /// Of its result, if it had one.
+    pub digest: Option<String>,
+}
 
 /// One step of a call, and the fuel and operations that it was charged.
 #[derive(Clone, Serialize, Deserialize)]
@@ -143,6 +154,7 @@ impl Transcript {
         self.sleeps.drop_the_rest();
         self.metadata.drop_the_rest();
         self.listings.drop_the_rest();
+        self.programs.drop_the_rest();
     }
 }
 

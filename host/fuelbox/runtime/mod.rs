@@ -22,9 +22,11 @@ pub(crate) fn open(policy: &Policy, mounts: &[Mount]) -> Result<Option<(Guest, L
     if policy.runtime() == Runtime::Builtin {
         return Ok(None);
     }
-    let is_covered = |at: &&str| at.split('/').nth(1) == Some("runtime");
+    let is_covered = |at: &&str| matches!(at.split('/').nth(1), Some("" | "runtime"));
     if let Some(at) = mounts.iter().filter_map(|mount| mount.at.as_deref()).find(is_covered) {
-        return Err(Error::policy(format!("cannot mount at '{at}', since the CPython runtime has its library there")));
+        return Err(Error::policy(format!(
+            "cannot mount at '{at}', since the CPython runtime has its library in /runtime"
+        )));
     }
     Library::open(&policy.cpython).map(Some)
 }

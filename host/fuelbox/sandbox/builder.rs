@@ -11,6 +11,7 @@ use crate::functions::Functions;
 use crate::guest::{CompileHook, Guest, LoadOptions, Loader};
 use crate::providers::{self, EmbedderTools};
 use crate::services::Services;
+use crate::wasi::Programs;
 use crate::{Approver, AuditSink, Clock, Error, Policy, Sandbox, Wording, code, runtime};
 
 /// Sets up a [`Sandbox`].
@@ -27,6 +28,7 @@ pub struct SandboxBuilder {
     policy: Policy,
     guest: Guest,
     cache: Option<PathBuf>,
+    compiler: Option<PathBuf>,
     pooled: bool,
     wording: Wording,
     clock: Clock,
@@ -43,6 +45,7 @@ impl SandboxBuilder {
             policy,
             guest: Guest::builtin(),
             cache: None,
+            compiler: None,
             pooled: true,
             jit: true,
             on_compile: None,
@@ -102,13 +105,23 @@ impl SandboxBuilder {
         self
     }
 
+    /// The absolute path of the `fuelbox` executable, of this same version, in which WASI programs are compiled. The
+    /// policy's `isolation.worker` comes first.
+    ///
+    /// The system holds that process to the policy's [`wasi`](crate::WasiLimits) limits. Without one, a module is
+    /// compiled on a thread, whose memory is only estimated, and which goes on after a run has stopped waiting for it.
+    pub fn compiler(mut self, executable: impl Into<PathBuf>) -> Self {
+        self.compiler = Some(executable.into());
+        self
+    }
+
     /// Whether instances come from a pool, as they do by default. A process that runs code once is quicker without.
     pub fn pooled(mut self, pooled: bool) -> Self {
         self.pooled = pooled;
         self
     }
 
-    /// Calls `notify` before the interpreter is compiled, which takes a while.
+    /// Calls `notify` before the interpreter or a WASI program is compiled, which takes a while.
     pub fn on_compile(mut self, notify: impl Fn() + Send + Sync + 'static) -> Self {
         self.on_compile = Some(Arc::new(notify));
         self
@@ -138,7 +151,8 @@ impl SandboxBuilder {
     }
 
     fn open(self) -> Result<Sandbox, Error> {
-        let Self { policy, guest, cache, pooled, jit, on_compile, sink, tools, approver, wording, clock } = self;
+        let Self { policy, guest, cache, compiler, pooled, jit, on_compile, sink, tools, approver, wording, clock } =
+            self;
         let policy = policy.completed();
         policy.validate()?;
         let cache = cache.map(std::path::absolute).transpose();
@@ -147,6 +161,7 @@ impl SandboxBuilder {
         let load = |guest| Loader::new(guest, options.clone(), &policy.isolation, &policy.limits).map(Arc::new);
         let (builtin, expression_loader) = (guest.info(), load(guest)?);
         let files = policy.open_files(cache, wording.clone())?;
+        let programs = Arc::new(Programs::open(&policy, files.working_directory(), options.clone(), compiler)?);
         let (guest, loader, library) = match runtime::open(&policy, &files.mounts())? {
             Some((guest, library)) => (guest.info(), load(guest)?, Some(Arc::new(library))),
             None => (builtin, Arc::clone(&expression_loader), None),
@@ -160,6 +175,7 @@ impl SandboxBuilder {
             files,
             toolbox,
             functions,
+            programs,
             approver,
             audit,
             loader,

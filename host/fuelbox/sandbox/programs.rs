@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Sandbox;
 use crate::run::SessionState;
 use crate::services::Services;
-use crate::{Call, Calls, ChangeSets, Error, Outcome, Request, Session, commands, resumption};
+use crate::{Call, Calls, ChangeSets, Error, Module, Outcome, Request, Session, commands, resumption};
 
 impl Sandbox {
     /// Runs a program. Its writes reach the mounts only if it succeeds.
@@ -31,6 +31,31 @@ impl Sandbox {
     /// ```
     pub async fn run_async(&self, program: impl Into<Request>) -> Result<Outcome, Error> {
         Box::pin(resumption::run(&self.services, program.into(), None)).await
+    }
+
+    /// Runs a WASI program with these arguments. Its writes reach the mounts only if its exit status is 0.
+    ///
+    /// For standard input, a key or other options, or to run it without blocking, see [`Request::exec`].
+    ///
+    /// ```
+    /// use fuelbox::{Module, Policy, Sandbox};
+    ///
+    /// let binary = wat::parse_str(
+    ///     r#"(module
+    ///         (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
+    ///         (memory (export "memory") 1)
+    ///         (func (export "_start") (call $exit (i32.const 3))))"#,
+    /// )?;
+    /// let outcome = Sandbox::new(Policy::default())?.exec(&Module::new("fail.wasm", binary), ["now"])?;
+    /// assert_eq!(outcome.error.unwrap().exit_code, Some(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn exec(
+        &self,
+        module: &Module,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Outcome, Error> {
+        self.run(Request::exec(module, arguments))
     }
 
     /// Carries out one command. Its `/tmp` ends with it, so `write_file` refuses a path there.

@@ -11,6 +11,8 @@
 mod abandoned;
 mod call;
 mod error;
+#[cfg(feature = "schema")]
+mod programs;
 mod provider;
 mod rate;
 mod scheduler;
@@ -26,6 +28,8 @@ mod toolbox;
 
 pub use call::{Context, ToolCall};
 pub use error::{CallError, ReportedError};
+#[cfg(feature = "schema")]
+pub use programs::ProgramTools;
 pub use provider::{CallFuture, Declaration, Function, PreparedCall, Provider};
 pub use scheduler::{
     AcceptedCall, Answer, CallCounts, CallState, FinishedCall, PostponedCall, SavedAnswer, SavedCalls, Scheduler,

@@ -25,6 +25,12 @@ pub trait Provider: Send + Sync {
     /// The text of a [`CallError::Invalid`] follows the name of the function, as in CPython's messages.
     fn prepare(&self, index: usize, arguments: &mut Value) -> Result<Box<dyn PreparedCall>, CallError>;
 
+    /// Whether the run carries out its calls itself, as a part of its own work. They are admitted, counted and logged
+    /// like any other, but never started.
+    fn is_inline(&self) -> bool {
+        false
+    }
+
     /// Checks again what [`PreparedCall::target`] gave in an earlier run.
     fn permit_target(&self, _target: &str) -> Result<(), CallError> {
         Ok(())

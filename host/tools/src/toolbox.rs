@@ -187,8 +187,14 @@ impl Toolbox {
         })
     }
 
-    pub(crate) fn limits(&self, name: &str) -> ToolLimits {
+    /// Those of one function.
+    pub fn limits(&self, name: &str) -> ToolLimits {
         self.functions.get(name).map(|function| function.limits.clone()).unwrap_or_default()
+    }
+
+    /// Whether its provider [is inline](Provider::is_inline).
+    pub fn is_inline(&self, name: &str) -> bool {
+        self.functions.get(name).is_some_and(|function| function.provider.is_inline())
     }
 
     /// Whether each call to it is put to the approver.

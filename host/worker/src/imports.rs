@@ -13,9 +13,9 @@ use crate::protocol::wire::{self, Wire};
 
 /// The host of a guest in a worker. It decides nothing.
 pub(crate) struct RemoteHost {
-    parent: ParentChannel,
+    pub parent: ParentChannel,
     /// What the store held when the current import began.
-    store_fuel: u64,
+    pub store_fuel: u64,
     /// The fuel that the parent's answer says to put in the store.
     refill: Option<u64>,
 }
@@ -57,7 +57,7 @@ impl GuestMeter for RemoteHost {
     }
 }
 
-fn lost_parent(error: io::Error) -> Stop {
+pub(crate) fn lost_parent(error: io::Error) -> Stop {
     Error::internal(format!("the worker lost its parent: {error}")).with_source(error).into()
 }
 

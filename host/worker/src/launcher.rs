@@ -10,7 +10,7 @@ use fuelbox_engine::{Guest, GuestInfo, GuestKind, LoadOptions};
 
 use crate::connection::{Connection, IpcError};
 use crate::protocol;
-use crate::protocol::message::{Confinement, FromWorker, GuestSetup, Setup};
+use crate::protocol::message::{Confinement, FromWorker, GuestSetup, ProgramTask, Setup};
 use crate::protocol::wire::{Wire, framed};
 use crate::test_file::TestFile;
 use crate::transport::{Expected, Transport};
@@ -32,6 +32,11 @@ pub fn describe(isolation: &Isolation, limits: &Limits, warnings: &mut Vec<Strin
         if isolation.reuse { "a worker process, which later runs reuse" } else { "a new worker process each time" };
     let summary = [format!("in Wasmtime, in {which}"), format!("worker: {}", launcher.executable.display())];
     Ok(summary.into_iter().chain(confinement.enforced).collect())
+}
+
+/// On Windows a worker is in its AppContainer from the start, and cannot read the cache.
+pub(crate) fn readable_cache(options: &LoadOptions) -> Option<String> {
+    options.cache.as_ref().filter(|_| !cfg!(windows))?.to_str().map(str::to_owned)
 }
 
 #[derive(Clone)]
@@ -63,37 +68,44 @@ impl Launcher {
     /// Starts a worker that has loaded `guest`. A worker never compiles: what the cache lacks, it gets from here.
     pub async fn start(&self, guest: &Guest<SandboxAbi>, options: &LoadOptions) -> Result<Connection, Error> {
         let GuestInfo { digest, fixed_memory, kind } = guest.info();
-        // On Windows a worker is in its AppContainer from the start, and cannot read the cache.
-        let cache = options.cache.as_ref().filter(|_| !cfg!(windows));
-        let cache = cache.and_then(|folder| folder.to_str()).map(str::to_owned);
-        let wanted =
-            GuestSetup { digest, fixed_memory, is_runtime: kind == GuestKind::Runtime, jit: options.jit, cache };
-        let (setup, _test_file) = self.setup(Some(wanted))?;
+        let (is_runtime, cache) = (kind == GuestKind::Runtime, readable_cache(options));
+        let wanted = GuestSetup { digest, fixed_memory, is_runtime, jit: options.jit, cache };
+        self.start_with(Some(wanted), None, || guest.artifact(options)).await
+    }
+
+    /// Starts a worker that is confined, and has loaded one of the two. `artifact` gives its code.
+    pub async fn start_with<F: Future<Output = Result<Vec<u8>, Error>>>(
+        &self,
+        guest: Option<GuestSetup>,
+        program: Option<ProgramTask>,
+        artifact: impl FnOnce() -> F,
+    ) -> Result<Connection, Error> {
+        let (setup, _test_file) = self.setup(guest, program)?;
         let mut connection = self.connect(&setup).await?;
         let mut reply = self.exchange(&mut connection, &setup).await?;
         if matches!(reply, FromWorker::NeedsCode) {
-            reply = self.exchange(&mut connection, &guest.artifact(options).await?).await?;
+            reply = self.exchange(&mut connection, &artifact().await?).await?;
         }
         self.expect_ready(reply).map(|_| connection)
     }
 
     /// Starts a worker without a guest, to see what confines it.
     async fn probe(&self) -> Result<Confinement, Error> {
-        let (setup, _test_file) = self.setup(None)?;
+        let (setup, _test_file) = self.setup(None, None)?;
         let mut connection = self.connect(&setup).await?;
         self.expect_ready(self.exchange(&mut connection, &setup).await?)
     }
 
     /// The file must be kept until the worker is ready.
-    fn setup(&self, guest: Option<GuestSetup>) -> Result<(Setup, TestFile), Error> {
+    fn setup(&self, guest: Option<GuestSetup>, program: Option<ProgramTask>) -> Result<(Setup, TestFile), Error> {
         let file = TestFile::new(&self.executable).map_err(|error| {
             self.unusable(&format!("cannot be tested without a temporary file: {error}")).with_source(error)
         })?;
-        Ok((Setup { memory: self.memory, guest, test_file: file.path.to_string_lossy().into() }, file))
+        Ok((Setup { memory: self.memory, guest, program, test_file: file.path.to_string_lossy().into() }, file))
     }
 
     /// Starts the executable, and checks that it is of this version.
-    async fn connect(&self, setup: &Setup) -> Result<Connection, Error> {
+    pub async fn connect(&self, setup: &Setup) -> Result<Connection, Error> {
         let transport = Transport::start(&self.executable, setup.guest_memory()).await;
         let transport =
             transport.map_err(|error| self.unusable(&format!("cannot be started: {error}")).with_source(error));
@@ -122,7 +134,7 @@ impl Launcher {
         }
     }
 
-    fn not_a_worker(&self, error: IpcError) -> Error {
+    pub fn not_a_worker(&self, error: IpcError) -> Error {
         self.unusable(&format!("does not behave like the fuelbox executable: {error}")).with_source(error)
     }
 

@@ -167,7 +167,7 @@ impl<H: Host + HasBudget> RemoteInstance<H> {
     }
 }
 
-fn malformed() -> Stop {
+pub(crate) fn malformed() -> Stop {
     Stop::fault("the worker sent a malformed message, and was killed")
 }
 

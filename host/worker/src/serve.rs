@@ -2,17 +2,16 @@
 
 use std::io;
 use std::path::Path;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 
-use fuelbox_core::{Error, Limit, Stop};
+use fuelbox_core::{Error, Stop};
 use fuelbox_engine::sandbox_abi::{Instance, Job};
 use fuelbox_engine::{GuestInfo, GuestKind, PageChanges, Pages, Template};
 
 use crate::channel::ParentChannel;
 use crate::imports::RemoteHost;
-use crate::protocol::message::{FromWorker, GuestSetup, Setup, StopReason, ToWorker};
-use crate::{confinement, protocol};
+use crate::protocol::message::{FromWorker, GuestSetup, Setup, ToWorker};
+use crate::stopping::{drive, stop_reason};
+use crate::{confinement, program, protocol};
 
 /// Makes this process a worker, until its parent closes the connection. An error says why it cannot go on.
 pub fn serve() -> Result<(), Error> {
@@ -39,12 +38,19 @@ fn serve_until_error() -> io::Result<()> {
 }
 
 fn start(parent: &ParentChannel, setup: &Setup) -> io::Result<Option<Worker>> {
+    if let Some(task) = &setup.program {
+        return program::carry_out(parent, task, || confine(parent, setup, GuestKind::Program)).map(|()| None);
+    }
     let worker = setup.guest.as_ref().map(|guest| Worker::load(parent, guest, setup.memory)).transpose()?;
-    let kind = setup.guest.as_ref().map_or(GuestKind::Interpreter, kind_of);
+    confine(parent, setup, setup.guest.as_ref().map_or(GuestKind::Interpreter, kind_of))?;
+    Ok(worker)
+}
+
+/// Gives up every right, and tells the parent so.
+fn confine(parent: &ParentChannel, setup: &Setup, kind: GuestKind) -> io::Result<()> {
     let confined = confinement::confine(setup.guest_memory(), kind, setup.test_file.as_ref());
     let confined = confined.map_err(|error| io::Error::other(error.context("this system cannot confine it")))?;
-    parent.send(&FromWorker::Ready(confined))?;
-    Ok(worker)
+    parent.send(&FromWorker::Ready(confined))
 }
 
 fn kind_of(guest: &GuestSetup) -> GuestKind {
@@ -127,26 +133,4 @@ async fn carry_out(instance: &mut Instance<RemoteHost>, request: ToWorker) -> Re
         ToWorker::DropInstance => unreachable!("it is not for the instance to carry out"),
     };
     Ok(FromWorker::Completed(instance.take_store_fuel().unwrap_or(0), completion))
-}
-
-/// Imports block here, so `work` is pending only when the guest yields.
-fn drive<T>(parent: &ParentChannel, yield_interval: u64, work: impl Future<Output = T>) -> io::Result<T> {
-    let mut work = pin!(work);
-    loop {
-        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(result) => return Ok(result),
-            Poll::Pending => parent.note_yield(yield_interval)?,
-        }
-    }
-}
-
-fn stop_reason(stop: Stop) -> StopReason {
-    match stop {
-        Stop::Limit(Limit::Fuel) => StopReason::Fuel,
-        Stop::Limit(Limit::Memory) => StopReason::Memory,
-        Stop::Limit(Limit::Nesting) => StopReason::Nesting,
-        Stop::Limit(Limit::Stack) => StopReason::Stack,
-        Stop::Fault(error) => StopReason::Fault(error.to_string()),
-        other => StopReason::Fault(format!("the worker stopped for a reason that is its parent's to give: {other}")),
-    }
 }

@@ -16,7 +16,7 @@ use crate::{build_fuelbox, run, target_directory};
 #[derive(Args)]
 pub struct Options {
     /// Then install it, as `fuelbox runtime install` does
-    #[arg(long)]
+    #[arg(long, conflicts_with = "arguments")]
     install: bool,
     /// For the build itself, such as the names of steps. `-- --help` lists them
     #[arg(last = true)]

@@ -141,7 +141,13 @@ class ChangeSet:
     def discard(self) -> None: ...
 
 def open_sandbox(
-    policy: str, origin: _Path | None, tools: list[Tool], audit: int | None, jit: bool, cache: _Path | None
+    policy: str,
+    origin: _Path | None,
+    tools: list[Tool],
+    audit: int | None,
+    jit: bool,
+    cache: _Path | None,
+    compiler: _Path | None,
 ) -> Job: ...
 def load_policy(path: _Path, runtime: str | None) -> tuple[str, str | None]: ...
 def complete_policy(json: str, hosts: list[str], folder: _Path) -> str: ...

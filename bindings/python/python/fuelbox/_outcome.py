@@ -28,7 +28,7 @@ class Usage:
 class Limit:
     """The limit that ended a run."""
 
-    scope: Literal["run", "session", "tool"]
+    scope: Literal["run", "session", "tool", "wasi"]
     name: str
     """Its key in that part of the policy, such as `fuel` or `result_size`."""
     tool: str | None = None

@@ -6,6 +6,7 @@ import codecs
 import contextlib
 import contextvars
 import itertools
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -84,6 +85,7 @@ class Run:
     added_tools: list[_native.Tool] | None = None
     limits: list[tuple[str, str]] | None = None
     formula: _native.Formula | None = None
+    module: str | bytes | None = None
     row_fuel: str | None = None
     token = 0
     asks = False
@@ -142,6 +144,13 @@ class Run:
             raise InputError("a run is resumed with its answer; until there is one, keep its bytes")
         data = as_bytes(suspended, "a suspended run")
         self.resumption = (data, None, str(answer)) if isinstance(answer, ToolError) else (data, answer, None)
+        return self
+
+    def executing(self, module: str | os.PathLike[str] | bytes, args: Iterable[str]) -> Run:
+        if isinstance(args, str):
+            raise TypeError("args must be a list of strings, not one string")
+        self.module = os.fspath(module) if isinstance(module, str | os.PathLike) else as_bytes(module, "a module")
+        self.argv = [_valid_text(argument, "an item of args") for argument in args]
         return self
 
     def with_console(

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from . import _native, _policy
 from ._changes import ChangeSet
 from ._cost import Profile, read_profile
-from ._executable import executable
+from ._executable import BUNDLED, executable
 from ._expressions import Expressions
 from ._outcome import Waiting
 from ._policy import Exposure, Folders, Mount, StrPath
@@ -113,7 +113,8 @@ class Sandbox(Programs, Expressions):
         self._callbacks.listen()
         self._expressions_call_tools = bool(data["servers"]) or any(tool.name in data["functions"] for tool in tools)
         compiled = [tool._native for tool in tools]
-        opening = _native.open_sandbox(json.dumps(data), origin, compiled, self._callbacks.audit_token, jit, cache)
+        token, compiler = self._callbacks.audit_token, BUNDLED if BUNDLED.is_file() else None
+        opening = _native.open_sandbox(json.dumps(data), origin, compiled, token, jit, cache, compiler)
         self._native = complete(opening)
 
     def __getstate__(self) -> tuple[Any, ...]:

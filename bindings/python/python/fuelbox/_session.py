@@ -10,6 +10,7 @@ from . import _native
 from ._errors import InputError, PortabilityWarning
 from ._native import Cancellation
 from ._outcome import Outcome, Usage, read_outcome
+from ._policy import StrPath
 from ._running import Callbacks, Key, Limits, OutputSink, Run, complete
 from ._tools import Approver, Tools
 
@@ -121,6 +122,47 @@ class Programs(Commands):
         """
         run = Run(self._callbacks, code, inputs, key, cancellation)
         run.within(limits).with_tools(approver, context, tools).with_console(stdin, argv, file_name, on_output)
+        return checked(read_outcome(await run.complete_async(self._native.run)), check)
+
+    def exec(
+        self,
+        module: StrPath | bytes,
+        args: Iterable[str] = (),
+        *,
+        stdin: str | bytes | None = None,
+        on_output: OutputSink | None = None,
+        key: str | Key | None = None,
+        approver: Approver | None = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+        **limits: Unpack[Limits],
+    ) -> Outcome:
+        """Runs a WASI program. Its writes reach the mounts only if its exit status is 0. Otherwise it is as `run`.
+
+        Args:
+            module: The path of a `.wasm` file, or its bytes: a preview 1 module, or a 0.2 command component.
+            args: Its arguments, after its own name.
+        """
+        run = Run(self._callbacks, "", None, key, cancellation).executing(module, args)
+        run.within(limits).with_tools(approver, None).with_console(stdin, None, None, on_output)
+        return checked(read_outcome(run.complete(self._native.run(run))), check)
+
+    async def exec_async(
+        self,
+        module: StrPath | bytes,
+        args: Iterable[str] = (),
+        *,
+        stdin: str | bytes | None = None,
+        on_output: OutputSink | None = None,
+        key: str | Key | None = None,
+        approver: Approver | None = None,
+        cancellation: Cancellation | None = None,
+        check: bool = True,
+        **limits: Unpack[Limits],
+    ) -> Outcome:
+        """`exec`, without blocking the event loop."""
+        run = Run(self._callbacks, "", None, key, cancellation).executing(module, args)
+        run.within(limits).with_tools(approver, None).with_console(stdin, None, None, on_output)
         return checked(read_outcome(await run.complete_async(self._native.run)), check)
 
     def resume(

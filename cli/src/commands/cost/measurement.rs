@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use fuelbox::{Phases, Problem, Request, Status, Value};
+use fuelbox::{Module, Phases, Problem, Request, Status, Value};
 use serde::{Deserialize, Serialize};
 
 use super::{RunContext, format};
@@ -32,6 +32,8 @@ impl Name {
 pub struct Subject {
     pub name: Name,
     pub source: String,
+    /// A WASI program, with its arguments.
+    pub module: Option<(Module, Vec<String>)>,
 }
 
 #[derive(Serialize)]
@@ -67,14 +69,19 @@ impl Measurement {
 
 impl Subject {
     pub fn expression(source: &str) -> Self {
-        Self { name: Name::Expression(source.into()), source: source.into() }
+        Self { name: Name::Expression(source.into()), source: source.into(), module: None }
     }
 
     pub fn program(path: &Path, source: String) -> Self {
         Self {
             name: Name::Program(if input::is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy().into() }),
             source,
+            module: None,
         }
+    }
+
+    pub fn module(path: &Path, arguments: &[String]) -> Result<Self> {
+        Ok(Self { module: Some((Module::open(path)?, arguments.into())), ..Self::program(path, String::new()) })
     }
 
     pub fn is_program(&self) -> bool {
@@ -82,7 +89,11 @@ impl Subject {
     }
 
     pub(super) fn request(&self, context: &RunContext, inputs: &[(String, Value)]) -> Request {
-        let request = Request::new(&self.source).cancellation(context.cancellation);
+        let request = match &self.module {
+            Some((module, arguments)) => Request::exec(module, arguments),
+            None => Request::new(&self.source),
+        };
+        let request = request.cancellation(context.cancellation);
         let request = inputs.iter().fold(request, |request, (name, value)| request.input(name, value.clone()));
         match &self.name {
             Name::Program(path) => request.file_name(path).stdin(context.stdin.clone()).dry_run(),

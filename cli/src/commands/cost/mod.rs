@@ -31,6 +31,7 @@ const AFTER_HELP: &str = "\
 Examples:
   fuelbox cost '2 ** 1000' 'sum(orders)' --var 'orders=[250,180,90]'
   fuelbox cost --program report.py --flame report.svg
+  fuelbox cost --program tool.wasm -- --verbose
   fuelbox cost 'sum(orders)' --var 'orders=[250,180,90]' --sweep orders=10..100000 --plot growth.svg
   fuelbox cost --file rules.txt --compare baseline.json --threshold 2";
 
@@ -40,10 +41,13 @@ pub struct Cost {
     /// Expressions. Put -- before one that starts with a minus
     #[arg(value_name = "EXPR", group = "subjects", allow_negative_numbers = true)]
     expressions: Vec<String>,
+    /// More expressions, or else the arguments of a WASI program
+    #[arg(last = true, value_name = "ARGS", group = "subjects")]
+    rest: Vec<String>,
     /// A file of expressions, one a line, or - for standard input
     #[arg(long, short, value_name = "FILE", group = "subjects")]
     file: Vec<PathBuf>,
-    /// A program, which runs but changes no file. Alone, its source is shown with the fuel of each line and function
+    /// Python or a .wasm file, which runs but changes no file. Python alone is shown with the fuel of each line
     #[arg(long, value_name = "FILE", group = "subjects")]
     program: Vec<PathBuf>,
     /// What a program's input() and sys.stdin read
@@ -92,8 +96,10 @@ pub fn cost(arguments: Cost) -> Result<Exit> {
     let exit = cancelling(|cancellation| {
         let context = RunContext { sandbox: &sandbox, inputs, stdin, cancellation };
         match &subjects[..] {
-            [program] if program.is_program() && !wants_totals => profile(&arguments, &context, program),
-            _ if arguments.flame.is_some() => bail!("--flame takes one --program, with no sweep or baseline"),
+            [program] if program.is_program() && program.module.is_none() && !wants_totals => {
+                profile(&arguments, &context, program)
+            }
+            _ if arguments.flame.is_some() => bail!("--flame takes one --program in Python, with no sweep or baseline"),
             _ => tabulate(&arguments, &context, &subjects),
         }
     })?;
@@ -103,7 +109,10 @@ pub fn cost(arguments: Cost) -> Result<Exit> {
 
 fn subjects(arguments: &Cost, policy: &Policy) -> Result<Vec<Subject>> {
     let limits = &policy.limits;
-    let mut subjects: Vec<_> = arguments.expressions.iter().map(|source| Subject::expression(source)).collect();
+    let is_module = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"));
+    let has_module = arguments.program.iter().any(is_module);
+    let expressions = arguments.expressions.iter().chain(arguments.rest.iter().filter(|_| !has_module));
+    let mut subjects: Vec<_> = expressions.map(|source| Subject::expression(source)).collect();
     for path in &arguments.file {
         let bytes = input::bytes(path, limits.memory)?;
         ensure!(bytes.len() as u64 <= limits.memory, "{} is larger than the memory limit", path.display());
@@ -112,7 +121,10 @@ fn subjects(arguments: &Cost, policy: &Policy) -> Result<Vec<Subject>> {
         subjects.extend(lines.map(Subject::expression));
     }
     for path in &arguments.program {
-        subjects.push(Subject::program(path, crate::source::read(path, &arguments.options, policy)?));
+        subjects.push(match is_module(path) {
+            true => Subject::module(path, &arguments.rest)?,
+            false => Subject::program(path, crate::source::read(path, &arguments.options, policy)?),
+        });
     }
     ensure!(!subjects.is_empty(), "the file holds no expression");
     Ok(subjects)

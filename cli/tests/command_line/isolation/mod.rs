@@ -15,7 +15,7 @@ const EXECUTABLE: &str = env!("CARGO_BIN_EXE_fuelbox");
 /// Adds `--isolate` to a command that runs code, if `FUELBOX_TEST_ISOLATED` is set.
 pub fn switched<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
     let mut arguments = arguments.to_vec();
-    let runs_code = arguments.first().is_some_and(|name| ["eval", "run", "repl", "cost", "mcp"].contains(name));
+    let runs_code = arguments.first().is_some_and(|name| ["eval", "run", "exec", "repl", "cost", "mcp"].contains(name));
     if runs_code && !arguments.contains(&"--isolate") && std::env::var_os("FUELBOX_TEST_ISOLATED").is_some() {
         arguments.insert(1, "--isolate");
     }

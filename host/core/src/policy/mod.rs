@@ -10,6 +10,7 @@ pub mod server;
 mod syntax;
 mod tools;
 pub mod units;
+mod wasi;
 
 pub use files::{FilePolicy, Mount, MountMode};
 pub use http::{HttpCredential, HttpPolicy, HttpTarget};
@@ -20,3 +21,4 @@ pub use runtime::{CpythonPolicy, Runtime};
 pub use server::Server;
 pub use syntax::Syntax;
 pub use tools::{Rate, ToolLimits};
+pub use wasi::{Program, WasiLimits};

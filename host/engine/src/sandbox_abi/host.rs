@@ -1,5 +1,6 @@
 //! What serves a guest's imports.
 
+use std::any::Any;
 use std::pin::Pin;
 
 use fuelbox_core::Stop;
@@ -21,7 +22,7 @@ macro_rules! declare_host {
         /// A run implements it, and so does a worker, which passes each call on to the run in its parent. Every argument
         /// is hostile. A [`Stop`] ends the run, and the guest cannot catch it.
         #[allow(missing_docs, unused_parens)]
-        pub trait Host: GuestMeter {
+        pub trait Host: GuestMeter + Any {
             $(fn $i_name(&mut self, $($i_arg: $i_type),*) -> Result<($($i_result)?), Stop>;)*
             $(fn $w_name(&mut self, $($w_arg: $w_type),*) -> ImportFuture<'_, ($($w_result)?)>;)*
             $(fn $n_name(&mut self, $($n_arg: $n_type),*) -> Result<(), Stop>;)*

@@ -18,7 +18,7 @@ const MAX_PANIC_MESSAGE: usize = 1000;
 pub(super) struct BoxedHost(pub Box<dyn Host>);
 
 impl AsMut<dyn GuestMeter> for BoxedHost {
-    fn as_mut(&mut self) -> &mut dyn GuestMeter {
+    fn as_mut(&mut self) -> &mut (dyn GuestMeter + 'static) {
         &mut *self.0
     }
 }

@@ -59,6 +59,11 @@ impl Access {
         self.refuse(meter, path, Reason::EscapingLink)
     }
 
+    /// A WASI program could not tell the mount `at` from its `namesake` in the working directory.
+    pub fn refuse_ambiguous_mount(&mut self, meter: &mut dyn Meter, at: &str, namesake: String) -> Failure {
+        self.refuse(meter, at, Reason::AmbiguousMount { namesake })
+    }
+
     /// Refuses one of fuelbox's own files or folders under another name.
     pub fn check_identity(&mut self, meter: &mut dyn Meter, path: &str, status: &Status) -> Result<(), Failure> {
         if self.aliases.reserved_files.contains(&status.identity) {

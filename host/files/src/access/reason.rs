@@ -15,6 +15,10 @@ pub enum Forbidden {
     SpecialFile,
     /// Changing an owner, a flag or an extended attribute.
     FileAttributes,
+    /// Making a socket, or looking up a host's name.
+    Socket,
+    /// Using a path that leads out of the open folder at which it starts.
+    LeavingFolder,
 }
 
 /// A rule that protects a path from change.
@@ -40,6 +44,9 @@ pub(super) enum Reason {
     },
     HostPath {
         guest_path: String,
+    },
+    AmbiguousMount {
+        namesake: String,
     },
     EscapingLink,
     WindowsName(&'static str),
@@ -98,6 +105,10 @@ impl Reason {
             Self::Forbidden(Forbidden::FileAttributes) => {
                 Denial::new(never("file-attributes"), "the sandbox cannot change owners, flags or extended attributes")
             }
+            Self::Forbidden(Forbidden::Socket) => Denial::new(never("socket"), "the sandbox has no sockets"),
+            Self::Forbidden(Forbidden::LeavingFolder) => {
+                Denial::new(Rule::Mounts, "a path cannot lead out of the folder at which it starts")
+            }
 
             Self::OutsideMounts { mount_points, writable } => {
                 let hint = writable.map(|folders| format!("; code can write in {folders}")).unwrap_or_default();
@@ -107,6 +118,13 @@ impl Reason {
             Self::HostPath { guest_path } => deny(
                 Rule::HostPath,
                 &format!("is a mount's path on the host; in the sandbox, use {}", quote(&guest_path)),
+            ),
+            Self::AmbiguousMount { namesake } => deny(
+                Rule::Mounts,
+                &format!(
+                    "and {} look the same to a WASI program; mount the folder elsewhere, with DIR::GUEST_PATH",
+                    quote(&namesake)
+                ),
             ),
             Self::EscapingLink => deny(
                 Rule::Mounts,

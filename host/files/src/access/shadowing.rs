@@ -17,7 +17,8 @@ impl Access {
     /// Why what the run is about to put at `target` is protected.
     pub(super) fn python_protection(&mut self, overlay: &Overlay, target: &Resolved) -> Option<Protection> {
         let mount = self.policy.mounts.holding(&target.path)?;
-        let (folder, name) = target.path.rsplit_once('/')?;
+        let folder = disk::parent(&target.path);
+        let name = disk::beneath(&target.path, folder);
         if names::fold(name).ends_with(".pth") && has_any(mount, folder, &python::INSTALLATION_FILES) {
             return self.policy.protection_of_kind(mount, &target.path, "path-file", PATH_FILE);
         }

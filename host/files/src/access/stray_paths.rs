@@ -20,7 +20,7 @@ pub(super) fn host_path(mounts: &Mounts, path: &str) -> Option<Reason> {
 /// meaning here: in the private `/tmp`, or in folders that the command would have to make.
 pub(super) fn host_path_to_write(mounts: &Mounts, path: &str) -> Option<Reason> {
     let (mount, guest_path) = locate(mounts, path).filter(|(_, guest_path)| guest_path != path)?;
-    let top = path.strip_suffix(&guest_path[mount.at.len()..]).unwrap_or(path);
+    let top = path.strip_suffix(&guest_path[mount.at.trim_end_matches('/').len()..]).unwrap_or(path);
     let is_missing =
         |holder: &Mounted| top.len() > holder.at.len() && matches!(holder.root.inspect(holder.relative(top)), Ok(None));
     mounts.holding(path).is_none_or(is_missing).then_some(Reason::HostPath { guest_path })

@@ -101,7 +101,8 @@ impl ChangeSet {
         let folders = folders.collect::<Result<Vec<_>, Error>>()?;
         let parts = folders.iter().map(|(folder, root)| {
             let paths = taken.iter().filter(|path| is_within(path, &folder.at));
-            let edits = paths.map(|path| self.edit(&path[folder.at.len() + 1..], &manifest.records[*path])).collect();
+            let edits =
+                paths.map(|path| self.edit(disk::beneath(path, &folder.at), &manifest.records[*path])).collect();
             Part { root, label: folder.path.display().to_string(), edits }
         });
         let remaining = manifest.records.iter().filter(|(path, _)| !taken.contains(path.as_str()));

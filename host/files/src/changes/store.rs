@@ -91,13 +91,13 @@ impl Manifest {
 
     /// The guest path that the diff's paths are relative to, without a final `/`.
     pub fn diff_base(&self) -> &str {
-        if let [only] = self.folders.as_slice() { &only.at } else { "" }
+        if let [only] = self.folders.as_slice() { only.at.trim_end_matches('/') } else { "" }
     }
 
     /// The folder that holds a guest path, and the path within it.
     fn locate<'a>(&self, path: &'a str) -> Option<(&Folder, &'a str)> {
         let folder = self.folders.iter().find(|folder| is_within(path, &folder.at))?;
-        Some((folder, path.get(folder.at.len() + 1..)?))
+        Some((folder, disk::beneath(path, &folder.at))).filter(|(_, inside)| !inside.is_empty())
     }
 }
 

@@ -40,7 +40,7 @@ pub(crate) fn commit(
     // The first folder holds the decision, so it goes last, and stays if another still needs to look it up.
     // Whatever is left is settled by the next start.
     if result.is_ok() {
-        _ = stagings.iter().rev().try_for_each(Staging::tidy);
+        _ = stagings.iter().rev().try_for_each(Staging::finish);
         return result;
     }
     let undone: Vec<_> = stagings.iter_mut().rev().map(Staging::undo).collect();

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::iter;
 
-use super::edit::Part;
+use super::edit::{Part, Target};
 use super::error::Aborted;
 use super::journal::{self, DECIDED, Journal, OPEN, TEMPORARIES};
 use super::plan::Action;
@@ -164,7 +164,19 @@ impl<'a> Staging<'a> {
         self.tidy().map(|()| left)
     }
 
-    pub fn tidy(&self) -> io::Result<()> {
+    /// Tidies up after a commit that stands.
+    pub fn finish(&self) -> io::Result<()> {
+        self.tidy()?;
+        // Removing the old entries has moved the times that code gave their folders.
+        for action in &self.actions {
+            if let &Target::Directory(Attributes { modified: Some(modified), .. }) = action.target {
+                _ = disk::set_modified(self.root(), action.path, modified);
+            }
+        }
+        Ok(())
+    }
+
+    fn tidy(&self) -> io::Result<()> {
         let Some(temporaries) = &self.temporaries else { return Ok(()) };
         journal::close(self.root(), self.id)?;
         journal::sweep(self.root(), temporaries.iter().map(String::as_str))

@@ -157,5 +157,6 @@ impl SessionObservations {
 
 /// The paths beneath a folder. `0` is the character after `/`.
 fn beneath(folder: &str) -> Range<String> {
+    let folder = folder.trim_end_matches('/');
     format!("{folder}/")..format!("{folder}0")
 }

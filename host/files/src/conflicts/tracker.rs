@@ -35,7 +35,7 @@ pub(crate) struct Conflicts {
     /// The paths whose new bytes do not depend on anything that it read.
     overwritten: BTreeSet<String>,
     /// The host files whose bytes it destroys, and whether each holds an edit that the session has not seen.
-    destroyed: BTreeMap<String, bool>,
+    pub destroyed: BTreeMap<String, bool>,
     /// The files that changed while the run was suspended, and that it has not read since.
     pub outdated: BTreeSet<String>,
     /// The reads that count as seen only if the run succeeds. `None` if each counts at once.
@@ -86,7 +86,8 @@ impl Conflicts {
 
     pub fn note_lookup(&mut self, mount: &Mounted, path: &str, found: Option<Status>) {
         // A listing that lacked the name told the run that it was free.
-        let (folder, name) = path.rsplit_once('/').filter(|_| path != mount.at).unwrap_or_default();
+        let folder = if path == mount.at { "" } else { disk::parent(path) };
+        let name = disk::beneath(path, folder);
         let was_free = self.listed.get(folder).is_some_and(|listed| !listed.contains(&names::fold(name)));
         self.found.insert(path.into(), found.filter(|_| !was_free));
     }

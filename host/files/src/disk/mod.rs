@@ -25,7 +25,7 @@ pub(crate) use self::flush::flush_file;
 pub(crate) use self::name::{byte_length, escaped_byte, name_to_text, text_to_name};
 pub use self::name::{bytes_to_text, text_to_bytes};
 use self::path::is_on_a_drive;
-pub(crate) use self::path::{MAX_PATH_LENGTH, ancestors, is_within, push};
+pub(crate) use self::path::{MAX_PATH_LENGTH, ancestors, beneath, is_within, push};
 pub use self::path::{components, join, parent};
 pub(crate) use self::permissions::*;
 pub(crate) use self::platform::*;

@@ -8,9 +8,18 @@ pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.split('/').filter(|name| !matches!(*name, "" | "."))
 }
 
-/// The folder that holds a path. Empty at the top.
+/// The folder that holds a path. Empty for `/`, and at the top of a relative path.
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    match path.rsplit_once('/') {
+        Some(("", name)) if !name.is_empty() => "/",
+        Some((parent, _)) => parent,
+        None => "",
+    }
+}
+
+/// The part of `path` that lies beneath `folder`. Empty for the folder itself.
+pub(crate) fn beneath<'a>(path: &'a str, folder: &str) -> &'a str {
+    path.get(folder.trim_end_matches('/').len() + 1..).unwrap_or("")
 }
 
 /// A relative path and each folder above it, ending with the top.

@@ -49,7 +49,7 @@ impl HiddenFiles {
             let index = lock(index, meter)?;
             is_watched &= index.unwatched.is_empty();
             for (relative, folder) in &index.folders {
-                let path = format!("{}/{relative}", mount.at);
+                let path = disk::join(&mount.at, relative);
                 // A file system that cannot be watched may also number its files anew.
                 let is_current = |(version, files): &(u64, Vec<Identity>)| {
                     *version == folder.version && (files.is_empty() || !index.unwatched.contains(relative))

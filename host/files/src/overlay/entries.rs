@@ -128,6 +128,16 @@ impl Overlay {
         beneath.map(move |(path, entry)| (&path[skipped..], *entry)).filter(|(name, _)| !name.contains('/'))
     }
 
+    /// In fuel.
+    pub fn cost_of_cloning(&self) -> u64 {
+        self.contents.values().map(|content| CALL_FUEL + content.size() / 256).sum()
+    }
+
+    /// Becomes an `earlier` clone again, but for the memory that has been charged.
+    pub fn revert_to(&mut self, earlier: Self) {
+        *self = Self { resident: self.resident, ..earlier };
+    }
+
     pub fn close_bases(&mut self) {
         self.contents.values_mut().for_each(Content::close_base);
     }

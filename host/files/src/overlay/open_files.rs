@@ -26,6 +26,7 @@ pub struct OpenOptions {
     pub mode: Option<u32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct OpenFile {
     pub file: FileId,
     /// Where the file is now, unless it was removed.
@@ -34,7 +35,7 @@ pub(crate) struct OpenFile {
 }
 
 /// By handle.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct OpenFiles(BTreeMap<u64, OpenFile>);
 
 impl OpenFiles {

@@ -175,6 +175,19 @@ fn code_cannot_open_up_what_it_has_not_written() {
 }
 
 #[test]
+fn a_folder_gets_the_time_that_code_set_after_changing_its_entries() {
+    let world = World::new(MountMode::Write, &[("a/gone", ""), ("b/replaced", "old")]);
+    let mut run = world.run();
+    run.remove("a/gone").and_then(|()| run.write("b/replaced", "new")).unwrap();
+    for folder in ["a", "b"] {
+        run.files.set_modified(&mut run.meter, folder, Some(7_000_000_000)).unwrap();
+    }
+    run.commit().unwrap();
+    let time = |path| fs::metadata(world.path(path)).unwrap().modified().unwrap();
+    assert_eq!(["a", "b"].map(time), [std::time::UNIX_EPOCH + std::time::Duration::from_secs(7); 2]);
+}
+
+#[test]
 fn a_renamed_folder_keeps_its_time_unless_something_in_it_changes() {
     let world = World::new(MountMode::Write, &[("a/inner/file", ""), ("b/file", "")]);
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000);

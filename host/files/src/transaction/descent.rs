@@ -72,7 +72,8 @@ impl Descent {
     }
 
     fn enter(&mut self, mount: &Mounted, folder: &str) -> io::Result<&Dir> {
-        let (above, name) = folder.rsplit_once('/').unwrap_or_default();
+        let above = disk::parent(folder);
+        let name = disk::beneath(folder, above);
         let open = match self.open.take() {
             Some(open) if open.0 == folder => open,
             Some((path, dir)) if path == above => (folder.into(), disk::subfolder(&dir, name)?),

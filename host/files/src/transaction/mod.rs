@@ -13,9 +13,11 @@ mod finish;
 mod handles;
 mod listing;
 mod parts;
+mod preopens;
 mod rename;
 mod saved_changes;
 mod saved_scratch;
+mod savepoint;
 mod tree;
 mod walk;
 
@@ -25,4 +27,5 @@ pub use self::finish::CommitError;
 pub use self::parts::{SessionFiles, Transaction};
 pub use self::saved_changes::SavedChanges;
 pub use self::saved_scratch::SavedScratch;
+pub use self::savepoint::Savepoint;
 pub use self::tree::Metadata;

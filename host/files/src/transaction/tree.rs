@@ -1,15 +1,18 @@
 //! Looking at names, and making and removing them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::parts::Transaction;
-use super::walk::{Walk, ends_in_dots, expect_directory, names_folder};
+use super::walk::{Walk, ends_in_dots, expect_directory, link_names, names_folder};
 use crate::access::Command;
+use crate::cost::CALL_FUEL;
 use crate::disk::{self, EntryKind};
-use crate::errno::{EEXIST, EINVAL, EISDIR, ENOENT, ENOTEMPTY};
+use crate::errno::{EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTEMPTY, ESTALE};
 use crate::failure::Failure;
-use crate::overlay::{Content, Node, Resolved, Staged};
-use fuelbox_core::budget::Meter;
+use crate::overlay::{Content, Node, OpenFile, Resolved, Staged};
+use fuelbox_core::budget::{Charge, Meter};
 
 /// What code is told of a file or folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,9 +32,48 @@ pub struct Metadata {
 impl Transaction {
     /// As `stat`, or as `lstat` without `follow_links`.
     pub fn stat(&mut self, meter: &mut dyn Meter, path: &str, follow_links: bool) -> Result<Metadata, Failure> {
+        self.locate(meter, path, follow_links).map(|(metadata, _)| metadata)
+    }
+
+    /// As [`stat`](Self::stat), with the entry's path that has no link on the way.
+    pub fn locate(
+        &mut self,
+        meter: &mut dyn Meter,
+        path: &str,
+        follow_links: bool,
+    ) -> Result<(Metadata, String), Failure> {
         self.access.check_stat(meter, path)?;
         let follow = follow_links || names_folder(path);
         let target = self.walk(meter, path, if follow { Walk::Follow } else { Walk::NoFollow })?;
+        Ok((self.describe(&target)?, target.path))
+    }
+
+    /// As `fstat`, with the path at which the file is now, unless it has been removed.
+    pub fn locate_open(&mut self, meter: &mut dyn Meter, handle: u64) -> Result<(Metadata, Option<String>), Failure> {
+        meter.charge(Charge::Work(CALL_FUEL))?;
+        let OpenFile { file, path, .. } = self.open_files.get(handle, |_| true)?;
+        let (node, path) = (Node::StagedFile(*file), path.clone());
+        let target = Resolved { path: path.clone().unwrap_or_default(), node, spellings: Vec::new() };
+        Ok((self.describe(&target)?, path))
+    }
+
+    /// As `readlink`, in terms of the guest's paths. Only a link that may be followed is shown.
+    pub fn read_link(&mut self, meter: &mut dyn Meter, path: &str) -> Result<String, Failure> {
+        let (metadata, link) = self.locate(meter, path, false)?;
+        let mounts = Arc::clone(&self.mounts);
+        let mount = mounts.holding(&link).filter(|_| metadata.kind == EntryKind::Link).ok_or(Failure::Errno(EINVAL))?;
+        match self.walk(meter, path, Walk::Lenient) {
+            Ok(_) | Err(Failure::Errno(ELOOP)) => {}
+            Err(failure) => return Err(failure),
+        }
+        let target = mount.root.read_link(mount.relative(&link))?;
+        let (from_top, names) = link_names(mount, &target).ok_or(Failure::Errno(ESTALE))?;
+        let start = if from_top { mount.at.clone() } else { String::new() };
+        let shown = names.iter().fold(start, |folder, name| disk::join(&folder, name));
+        Ok(if shown.is_empty() { ".".into() } else { shown })
+    }
+
+    fn describe(&mut self, target: &Resolved) -> Result<Metadata, Failure> {
         let (kind, size, modified) = match target.node {
             Node::Absent => {
                 self.conflicts.note_missing(&target.path);
@@ -42,7 +84,7 @@ impl Transaction {
             Node::StagedFile(id) => (EntryKind::File, self.overlay[id].size(), self.overlay[id].modified),
             Node::Host(status) => (status.kind, status.size, status.modified),
         };
-        let writable = self.access.takes_writes(&target.path) && self.mode_allows_writing(&target);
+        let writable = self.access.takes_writes(&target.path) && self.mode_allows_writing(target);
         // File systems disagree about the size of a folder.
         let size = if kind == EntryKind::Directory { 4096 } else { size };
         Ok(Metadata {

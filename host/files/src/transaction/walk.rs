@@ -56,6 +56,9 @@ impl Transaction {
         let known = mem::take(&mut self.known_folders);
         let resumed = spelling.as_deref().and_then(|path| Some(Descent::towards(mounts.holding(path)?, path, known)));
         let mut descent = resumed.unwrap_or_default();
+        if !mounts.has_scratch() {
+            target.node = self.find(meter, "/", |mount| descent.inspect(mount, "/"))?;
+        }
         while let Some(name) = pending.pop() {
             if !target.node.is_directory() && walk != Walk::Lenient {
                 self.conflicts.note_missing(&target.path);
@@ -173,7 +176,7 @@ pub(super) fn names_folder(path: &str) -> bool {
 }
 
 /// The names in a link's target, and whether they start at the top of the mount. `None` if it points elsewhere.
-fn link_names(mount: &Mounted, target: &Path) -> Option<(bool, Vec<String>)> {
+pub(super) fn link_names(mount: &Mounted, target: &Path) -> Option<(bool, Vec<String>)> {
     let from_top = target.has_root();
     let inside = if from_top {
         // The folders above the mount may be spelled with links of their own, as `/tmp` is on macOS.

@@ -1,6 +1,7 @@
 //! A run's tool calls. The scheduler runs them; this adds the approver, the idempotency key, the list of effects
 //! and the transcript.
 
+mod programs;
 mod results;
 mod retry;
 mod saved;
@@ -10,12 +11,13 @@ mod transcribed;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fuelbox_files::Transaction;
-use fuelbox_tools::{AcceptedCall, CallCounts, CallState, Context, Scheduler, Toolbox};
+use fuelbox_tools::{AcceptedCall, Answer, CallCounts, CallState, Context, Scheduler, Toolbox};
 
 pub(super) use self::retry::check_all_matched;
 pub(super) use self::saved::SavedRunCalls;
 use super::context::RunContext;
 use crate::Effect;
+use crate::wasi::Programs;
 
 #[derive(Default)]
 pub(super) struct RunCalls {
@@ -30,6 +32,8 @@ pub(super) struct RunCalls {
     deferred: VecDeque<(String, AcceptedCall)>,
     /// Whether there has been any. One of those cannot wait for an answer across a pause.
     pub has_deferred: bool,
+    /// Those of its programs. A resumed run runs them again, so they are in neither the scheduler nor the transcript.
+    program_answers: VecDeque<Answer>,
     /// How many of the paths that the run has read its key has been told of.
     paths_staged: usize,
 }
@@ -43,6 +47,7 @@ impl RunCalls {
 /// The parts of a run that making a call needs.
 pub(super) struct Caller<'a> {
     pub toolbox: &'a Toolbox,
+    pub programs: &'a Programs,
     pub calls: &'a mut RunCalls,
     /// A retry has to know which files an effect's arguments may quote.
     pub files: &'a mut Transaction,

@@ -123,6 +123,9 @@ impl Caller<'_> {
             self.calls.effects.push(effect);
         }
         self.note_use(&call, &accepted.arguments);
+        if self.toolbox.is_inline(call.name) {
+            return Ok(());
+        }
         let context = self.calls.tool_context.clone();
         self.scheduler().start(call, accepted, index, context)
     }

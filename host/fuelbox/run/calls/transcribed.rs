@@ -10,8 +10,17 @@ use crate::Usage;
 use crate::run::transcript::{self, CallEvent, CallStep};
 
 impl Caller<'_> {
-    /// Returns a ticket once the call is under way, or at once if it was made before a pause.
+    /// Returns a ticket once the call is under way, or at once if it was made before a pause. A program has ended by
+    /// then, and runs even in that case, since its changes have to be staged again.
     pub async fn start(&mut self, name: &str, arguments: &[u8]) -> Result<Result<u64, ReportedError>, Stop> {
+        let ticket = self.start_or_repeat(name, arguments).await?;
+        if let (Ok(ticket), true) = (&ticket, self.toolbox.is_inline(name)) {
+            Box::pin(self.run_program(*ticket, name, arguments)).await?;
+        }
+        Ok(ticket)
+    }
+
+    async fn start_or_repeat(&mut self, name: &str, arguments: &[u8]) -> Result<Result<u64, ReportedError>, Stop> {
         let digest = self.context.transcript.as_ref().map(|_| transcript::digest_of_call(name, arguments));
         let is_same =
             |event: &CallEvent| matches!(event, CallEvent::Start { digest: it, .. } if Some(it) == digest.as_ref());
@@ -27,6 +36,9 @@ impl Caller<'_> {
 
     /// The next call to end. `None` once `timeout` has passed, or if there is none and no call is under way.
     pub async fn next_answer(&mut self, timeout: Option<Duration>) -> Result<Option<Answer>, Stop> {
+        if let Some(answer) = self.take_program_answer() {
+            return Ok(Some(answer));
+        }
         if let Some(CallEvent::Wait(answer)) = self.repeat(|event| matches!(event, CallEvent::Wait(_)))? {
             return Ok(answer.map(Answer::from));
         }

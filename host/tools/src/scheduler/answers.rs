@@ -4,9 +4,9 @@ use fuelbox_core::policy::ToolLimits;
 use fuelbox_core::policy::units::format_size;
 use fuelbox_core::report::EffectStatus;
 use fuelbox_core::value::codec;
-use fuelbox_core::{Denial, Exceeded, Stop, ToolLimit, text};
+use fuelbox_core::{Denial, Exceeded, Stop, ToolLimit, Value, text};
 
-use super::pending::FinishedCall;
+use super::pending::{FinishedCall, encode_masked};
 use super::{Answer, PostponedCall, RECORD_SIZE, Scheduler};
 use crate::error::{CallError, ReportedError};
 use crate::toolbox::Admitted;
@@ -40,6 +40,20 @@ impl Scheduler<'_> {
     /// Answers a call that got its ticket and could not start after all.
     pub fn deliver_error(&mut self, ticket: u64, name: &str, error: CallError) -> Result<(), Stop> {
         self.answer(ticket, name, Err(error))
+    }
+
+    /// Logs how an inline call ended, and gives its answer, charged for.
+    pub fn finish_inline(&mut self, ticket: u64, name: &str, result: Result<Value, CallError>) -> Result<Answer, Stop> {
+        let status = if result.is_ok() { EffectStatus::Completed } else { EffectStatus::Failed };
+        let result = result.and_then(|value| encode_masked(name, value, self.toolbox.secrets()));
+        let limits = self.toolbox.limits(name);
+        let result = result.and_then(|(value, bytes)| Ok((value, check_size(name, &limits, bytes)?)));
+        self.log_result(ticket, name, status, result.as_ref().map(|(value, _)| value))?;
+        self.budget.work(result.as_ref().map_or(0, |(_, bytes)| bytes.len() as u64))?;
+        Ok(match result {
+            Ok((_, bytes)) => (ticket, Ok(bytes)),
+            Err(error) => (ticket, Err(self.report(name, error)?)),
+        })
     }
 
     fn answer(&mut self, ticket: u64, name: &str, result: Result<Vec<u8>, CallError>) -> Result<(), Stop> {

@@ -38,6 +38,20 @@ pub(crate) fn memory_ceiling(run_memory: u64) -> u64 {
     run_memory.min(4 << 30) * 4 + (512 << 20)
 }
 
+/// For a worker that only compiles. It ends if it needs more than `bytes`. On Windows the parent has seen to that.
+#[cfg(feature = "wasi")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(unused_variables))]
+pub(crate) fn limit_memory(bytes: u64) -> std::io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        unix::limit(rustix::process::Resource::Core, 0)?;
+        unix::limit(rustix::process::Resource::Data, bytes)?;
+    }
+    #[cfg(target_os = "macos")]
+    watcher::start(bytes)?;
+    Ok(())
+}
+
 /// Some systems accept a memory limit and then ignore it, so it is tried before it is claimed.
 #[cfg(any(target_os = "linux", windows))]
 fn note_memory_ceiling(confinement: &mut Confinement, ceiling: u64) {

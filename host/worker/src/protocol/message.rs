@@ -3,9 +3,10 @@
 //! The parent sends one request at a time. The worker sends messages until it has carried that out, and waits for an
 //! answer to those that say so. A `store_fuel` is the fuel that the worker says is left.
 //!
-//! This file needs only `wire`, the table of imports and the types of the WIT file, so that it can be fuzzed without
+//! This file needs only `wire`, the tables of imports and the types of the WIT file, so that it can be fuzzed without
 //! Wasmtime.
 
+use super::wasi;
 use super::wire::{self, HEADER, Malformed, Reader, Wire, messages, records, variants};
 use super::wit::{console, files, profiler, runs};
 
@@ -13,8 +14,9 @@ use super::wit::{console, files, profiler, runs};
 pub struct Setup {
     /// A run's memory limit.
     pub memory: u64,
-    /// `None` if only the confinement is wanted.
+    /// With neither this nor a `program`, only the confinement is wanted.
     pub guest: Option<GuestSetup>,
+    pub program: Option<ProgramTask>,
     /// A file that the worker must be unable to open once it is confined.
     pub test_file: String,
 }
@@ -44,7 +46,23 @@ pub struct Confinement {
     pub gaps: Vec<String>,
 }
 
+/// A WASI program to load, and what it is started with.
+pub struct ProgramSetup {
+    pub digest: [u8; 32],
+    pub jit: bool,
+    pub cache: Option<String>,
+    pub invocation: wasi::Invocation,
+}
+
 messages! {
+    /// The one thing that a worker does for a WASI program.
+    enum ProgramTask {
+        /// It answers with `Compiled`, and is never ready.
+        Compile(binary: Vec<u8>, jit: bool, max_memory: u64),
+        /// Once it is ready, it is sent the fuel.
+        Run(setup: ProgramSetup),
+    }
+
     enum ToWorker {
         Evaluate(fuel: u64, expression: runs::Expression),
         Run(fuel: u64, program: runs::Program),
@@ -80,6 +98,11 @@ messages! {
         Stopped(store_fuel: Option<u64>, reason: StopReason),
         /// The answer to `Snapshot`: the pages that have changed since the last.
         ChangedPages(length: u64, numbers: Vec<u32>, bytes: Vec<u8>),
+
+        Compiled(artifact: Result<Vec<u8>, wasi::Rejection>),
+        /// Answered with the import's result.
+        ProgramCall(store_fuel: u64, import: ProgramImport),
+        Exited(store_fuel: u64, exit: wasi::Exit),
     }
 
     /// The endings that only the worker can see.
@@ -104,10 +127,24 @@ macro_rules! declare_import {
 
 super::with_imports!(declare_import);
 
+macro_rules! declare_program_import {
+    ($($kind:ident { $($name:ident($($argument:ident: $type:ty),*) -> $result:ty;)* })*) => {
+        messages! {
+            /// As [`Import`], from a WASI program.
+            #[allow(non_camel_case_types)]
+            enum ProgramImport { $($($name($($argument: $type),*),)*)* }
+        }
+    };
+}
+
+super::with_wasi_imports!(declare_program_import);
+
 impl FromWorker {
     pub fn store_fuel(&self) -> Option<u64> {
         match *self {
             Self::Call(store_fuel, _)
+            | Self::ProgramCall(store_fuel, _)
+            | Self::Exited(store_fuel, _)
             | Self::Progress(store_fuel)
             | Self::Completed(store_fuel, _)
             | Self::Evaluated(store_fuel) => Some(store_fuel),
@@ -136,7 +173,8 @@ pub fn decode(bytes: &[u8], max_size: usize) -> Result<Decoded, Malformed> {
 }
 
 records! {
-    Setup { memory, guest, test_file }
+    Setup { memory, guest, program, test_file }
+    ProgramSetup { digest, jit, cache, invocation }
     GuestSetup { digest, fixed_memory, is_runtime, jit, cache }
     Confinement { enforced, gaps }
 }

@@ -4,7 +4,7 @@ pub mod message;
 
 use fuelbox_engine::sandbox_abi::wit;
 pub use fuelbox_engine::wire;
-use fuelbox_engine::{Guest, WASMTIME_VERSION, with_imports};
+use fuelbox_engine::{Guest, WASMTIME_VERSION, wasi, with_imports, with_wasi_imports};
 
 /// A buffer that one message has made larger than this is given back.
 pub(crate) const MAX_KEPT_BUFFER: usize = 1 << 20;
