@@ -83,7 +83,7 @@ impl Library {
         read: impl FnOnce(&mut Budget, &Node) -> Found<T>,
     ) -> Found<T> {
         budget.work(LOOKUP_FUEL + path.len() as u64)?;
-        self.tree.find(path).map_or(Ok(Err(errno::ENOENT)), |node| read(budget, node))
+        self.tree.find(path).map_err(unreadable)?.map_or(Ok(Err(errno::ENOENT)), |node| read(budget, node))
     }
 }
 

@@ -2,10 +2,46 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use zip::ZipArchive;
+use zip::read::read_zipfile_from_stream;
+
+/// An archive that is listed on first use, since a runtime's thousands of files would slow every start.
+#[derive(Clone)]
+pub(crate) struct LazyArchive {
+    pub path: PathBuf,
+    start: Positioned,
+    listed: Arc<OnceLock<Archive>>,
+}
+
+impl LazyArchive {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self { path: path.into(), start: Positioned::open(path)?, listed: Arc::default() })
+    }
+
+    /// Reads from the archive's start, so it is quick for the first file.
+    pub fn scan_for(&self, name: &str, max_size: u64) -> io::Result<Vec<u8>> {
+        let mut stream = BufReader::new(self.start.clone());
+        let damaged = |error| io::Error::other(format!("it is no zip archive, or is damaged ({error})"));
+        while let Some(file) = read_zipfile_from_stream(&mut stream).map_err(damaged)? {
+            if file.name_raw() == name.as_bytes() {
+                return read_up_to(file, max_size);
+            }
+        }
+        Err(missing(name))
+    }
+
+    pub fn list(&self) -> io::Result<&Archive> {
+        if let Some(archive) = self.listed.get() {
+            return Ok(archive);
+        }
+        let damaged = |error| io::Error::other(format!("'{}' is cut short or damaged ({error})", self.path.display()));
+        let archive = Archive::new(self.start.clone()).map_err(damaged)?;
+        Ok(self.listed.get_or_init(|| archive))
+    }
+}
 
 /// Clones are cheap.
 #[derive(Clone)]
@@ -13,9 +49,11 @@ pub(crate) struct Archive(ZipArchive<Cursor>);
 
 impl Archive {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        Ok(Self(ZipArchive::new(Cursor(BufReader::new(Positioned { file: Arc::new(file), length, position: 0 })))?))
+        Self::new(Positioned::open(path)?)
+    }
+
+    fn new(file: Positioned) -> io::Result<Self> {
+        Ok(Self(ZipArchive::new(Cursor(BufReader::new(file)))?))
     }
 
     /// Those of files, each with its index.
@@ -26,7 +64,7 @@ impl Archive {
     }
 
     pub fn index_of(&self, name: &str) -> io::Result<usize> {
-        self.0.index_for_name(name).ok_or_else(|| io::Error::other(format!("it has no {name}")))
+        self.0.index_for_name(name).ok_or_else(|| missing(name))
     }
 
     pub fn size(&self, index: usize) -> io::Result<u64> {
@@ -37,6 +75,10 @@ impl Archive {
     pub fn read(&self, index: usize, max_size: u64) -> io::Result<Vec<u8>> {
         read_up_to(self.0.clone().by_index(index)?, max_size)
     }
+}
+
+fn missing(name: &str) -> io::Error {
+    io::Error::other(format!("it has no {name}"))
 }
 
 pub(crate) fn read_up_to(reader: impl Read, max_size: u64) -> io::Result<Vec<u8>> {
@@ -76,6 +118,13 @@ struct Positioned {
     file: Arc<File>,
     length: u64,
     position: u64,
+}
+
+impl Positioned {
+    fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        Ok(Self { length: file.metadata()?.len(), file: Arc::new(file), position: 0 })
+    }
 }
 
 impl Read for Positioned {

@@ -8,7 +8,7 @@ use fuelbox_core::Error;
 use fuelbox_core::error::explain;
 use serde::Deserialize;
 
-use crate::archive::Archive;
+use crate::archive::LazyArchive;
 use crate::library::{Library, MAX_FILE_SIZE};
 
 const FORMAT: u32 = 1;
@@ -41,20 +41,17 @@ struct Version {
 pub struct RuntimeFile {
     /// Its manifest.
     pub manifest: Manifest,
-    path: PathBuf,
-    archive: Archive,
+    archive: LazyArchive,
 }
 
 impl RuntimeFile {
-    /// Reads only the manifest and the list of files.
+    /// Reads only the manifest.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let open = || {
-            let archive = Archive::open(path)?;
-            let text = archive.read(archive.index_of("manifest.json")?, MAX_MANIFEST_SIZE)?;
+            let archive = LazyArchive::open(path)?;
+            let text = archive.scan_for("manifest.json", MAX_MANIFEST_SIZE)?;
             match serde_json::from_slice(&text)? {
-                Version { format: FORMAT } => {
-                    Ok(Self { manifest: serde_json::from_slice(&text)?, path: path.into(), archive })
-                }
+                Version { format: FORMAT } => Ok(Self { manifest: serde_json::from_slice(&text)?, archive }),
                 Version { format } => Err(io::Error::other(format!("its format, {format}, needs a newer fuelbox"))),
             }
         };
@@ -63,17 +60,19 @@ impl RuntimeFile {
 
     /// Reads every file, to find any damage.
     pub fn verify(&self) -> Result<(), Error> {
+        let failed = |error| unusable(&self.archive.path, error);
+        let archive = self.archive.list().map_err(failed)?;
         let check = |(index, name): (usize, String)| {
-            let read =
-                self.archive.read(index, if name.starts_with("library/") { MAX_FILE_SIZE } else { MAX_GUEST_SIZE });
+            let read = archive.read(index, if name.starts_with("library/") { MAX_FILE_SIZE } else { MAX_GUEST_SIZE });
             read.map(drop).map_err(|error| io::Error::other(format!("{name} in it is damaged ({error})")))
         };
-        self.archive.names().try_for_each(check).map_err(|error| unusable(&self.path, error))
+        archive.names().try_for_each(check).map_err(failed)
     }
 
     /// The WebAssembly component.
     pub fn guest(&self) -> io::Result<Vec<u8>> {
-        self.archive.read(self.archive.index_of("guest.wasm")?, MAX_GUEST_SIZE)
+        let archive = self.archive.list()?;
+        archive.read(archive.index_of("guest.wasm")?, MAX_GUEST_SIZE)
     }
 
     /// Its library, with these wheels and folders added.

@@ -12,7 +12,7 @@ use fuelbox_core::Error;
 use fuelbox_core::error::explain;
 use walkdir::WalkDir;
 
-use crate::archive::{Archive, read_up_to};
+use crate::archive::{Archive, LazyArchive, read_up_to};
 
 pub(crate) const MAX_FILE_SIZE: u64 = 256 << 20;
 const MAX_ADDED_FILES: usize = 100_000;
@@ -77,14 +77,14 @@ impl Node {
 
 /// A runtime's standard library and packages, and under `extra/` those that a policy adds.
 pub struct Library {
-    archive: Archive,
+    archive: LazyArchive,
     /// Many runs import nothing that the snapshot lacks.
     own: OnceLock<Node>,
     added: Node,
 }
 
 impl Library {
-    pub(crate) fn new(archive: Archive, packages: &[PathBuf]) -> Result<Self, Error> {
+    pub(crate) fn new(archive: LazyArchive, packages: &[PathBuf]) -> Result<Self, Error> {
         let mut added = BTreeMap::new();
         for (index, path) in packages.iter().enumerate() {
             let tree = if path.is_dir() { list_folder(path) } else { list_wheel(path) };
@@ -98,7 +98,7 @@ impl Library {
 
     /// The library of an archive that has no manifest yet.
     pub fn of_unfinished(path: &Path) -> Result<Self, Error> {
-        Self::new(Archive::open(path).map_err(Error::wrap)?, &[])
+        Self::new(LazyArchive::open(path).map_err(Error::wrap)?, &[])
     }
 
     /// The folders of the added packages, in order.
@@ -107,13 +107,17 @@ impl Library {
     }
 
     /// The root is the empty path.
-    pub fn find(&self, path: &[u8]) -> Option<&Node> {
-        let mut names = str::from_utf8(path).ok()?.split('/').filter(|name| !name.is_empty()).peekable();
+    pub fn find(&self, path: &[u8]) -> io::Result<Option<&Node>> {
+        let Ok(path) = str::from_utf8(path) else { return Ok(None) };
+        let mut names = path.split('/').filter(|name| !name.is_empty()).peekable();
         let root = match names.next_if_eq(&"extra") {
             Some(_) => &self.added,
-            None => self.own.get_or_init(|| Node::of_archive(&self.archive, "library/")),
+            None => {
+                let archive = self.archive.list()?;
+                self.own.get_or_init(|| Node::of_archive(archive, "library/"))
+            }
         };
-        names.try_fold(root, |node, name| node.entries()?.get(name))
+        Ok(names.try_fold(root, |node, name| node.entries()?.get(name)))
     }
 }
 

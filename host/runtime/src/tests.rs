@@ -38,7 +38,9 @@ fn the_library_shows_only_what_was_listed() {
     let wheel = archive(scratch.path().join("a.whl"), &[("a/b.py", "from a wheel")]);
     let library = RuntimeFile::open(&runtime(scratch.path(), 1)).unwrap().library(&[folder, wheel]).unwrap();
 
-    let read = |path: &str| library.find(path.as_bytes()).map(|node| String::from_utf8(node.read().unwrap()).unwrap());
+    let read = |path: &str| {
+        library.find(path.as_bytes()).unwrap().map(|node| String::from_utf8(node.read().unwrap()).unwrap())
+    };
     assert_eq!(read("lib/os.py").unwrap(), "the source");
     assert_eq!(read("extra/0/shop/tax.py").unwrap(), "own/shop/tax.py");
     assert_eq!(read("extra/1/a/b.py").unwrap(), "from a wheel");
@@ -56,10 +58,38 @@ fn a_compiled_wheel_is_refused() {
 }
 
 #[test]
+fn the_manifest_is_read_without_the_list_of_files() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = runtime(scratch.path(), 1);
+    let bytes = fs::read(&path).unwrap();
+    fs::write(&path, &bytes[..bytes.len() - 30]).unwrap();
+
+    let file = RuntimeFile::open(&path).unwrap();
+    assert_eq!(file.manifest.name, "cpython");
+    let in_library = file.library(&[]).unwrap().find(b"lib/os.py").err().unwrap();
+    for problem in [in_library, file.guest().unwrap_err()] {
+        assert!(problem.to_string().contains("a.runtime' is cut short"), "{problem}");
+    }
+}
+
+#[test]
+fn the_manifest_need_not_come_first() {
+    let scratch = tempfile::tempdir().unwrap();
+    let problem = |last: &str| {
+        let path = archive(scratch.path().join("a.runtime"), &[("library/a.py", "text"), (last, r#"{"format":2}"#)]);
+        RuntimeFile::open(&path).err().unwrap().to_string()
+    };
+    assert!(problem("manifest.json").contains("its format, 2,"));
+    assert!(problem("other.json").contains("it has no manifest.json"));
+}
+
+#[test]
 fn a_newer_cut_or_damaged_file_is_refused() {
     let scratch = tempfile::tempdir().unwrap();
     let problem = |path: &Path| RuntimeFile::open(path).and_then(|file| file.verify()).unwrap_err().to_string();
     assert!(problem(&runtime(scratch.path(), 2)).contains("needs a newer fuelbox"));
+    fs::write(scratch.path().join("empty"), "").unwrap();
+    assert!(problem(&scratch.path().join("empty")).contains("it is no zip archive"));
 
     let path = runtime(scratch.path(), 1);
     let mut bytes = fs::read(&path).unwrap();

@@ -42,7 +42,7 @@ pub fn link(linker: &mut Linker<()>, library: Library) -> wasmtime::Result<()> {
         ($name:literal, $read:expr) => {
             let library = Arc::clone(&library);
             instance.func_wrap($name, move |_, (path,): (Path,)| {
-                Ok((library.find(&path).and_then($read).ok_or(MISSING),))
+                Ok((library.find(&path)?.and_then($read).ok_or(MISSING),))
             })?;
         };
     }
