@@ -46,6 +46,26 @@ jobs:
             target/runtime/out/wheel/*.whl
           if-no-files-found: error
 
+  science:
+    name: The runtime's science flavour
+    if: github.event_name != 'schedule'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/check-science
+      - uses: actions/upload-artifact@v6
+        with:
+          name: fuelbox-cpython-science
+          path: |
+            target/runtime/out/science-runtime/*.runtime
+            target/runtime/out/science-wheel/*.whl
+          if-no-files-found: error
+
   advisories:
     name: Security advisories
     runs-on: ubuntu-24.04
@@ -95,7 +115,7 @@ jobs:
         run: |
           curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-wasip1,wasm32-wasip2
 
       - name: Test the library, the command and the C interface
         run: cargo test --release --locked --no-fail-fast

@@ -3,6 +3,7 @@
 It exits with status 1 if a ratio is above its target.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -10,6 +11,9 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+
+# The sandbox has one thread. OpenBLAS reads this as it loads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import pandas as pd
@@ -24,6 +28,7 @@ x = np.linspace(0, 10, 1000)
 plt.plot(x, np.sin(x), label="sine"); plt.bar(range(10), np.arange(10) / 10); plt.title("Chart"); plt.legend()
 plt.savefig(io.BytesIO()); plt.close()
 """
+PRODUCTS = "import numpy as np\na = np.random.default_rng(0).random((500, 500))\nfor _ in range(10): a @ a.T.copy()"
 ROUNDS = 7
 
 
@@ -61,6 +66,7 @@ def main() -> int:
             ),
             compare("read and group a million rows", lambda: exec(GROUP, {}), lambda: box.run(GROUP), 3),
             compare("a chart", lambda: exec(CHART, {}), lambda: box.run(CHART), 4),
+            compare("ten products of 500 by 500", lambda: exec(PRODUCTS, {}), lambda: box.run(PRODUCTS), 15),
         ]
     return int(not all(results))
 

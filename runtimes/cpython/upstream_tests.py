@@ -1,4 +1,4 @@
-"""Runs NumPy's and pandas' own tests in the runtime, each file in a fresh sandbox, and groups the failures.
+"""Runs a package's own tests in the runtime, each file in a fresh sandbox, and groups the failures.
 
 It needs the Python package, the installed runtime, and what `cargo xtask runtime` leaves in target/runtime.
 """
@@ -16,13 +16,25 @@ from pathlib import Path
 
 import fuelbox
 
-BUILT = Path(__file__).parents[2] / "target/runtime/out"
+BUILT = Path(__file__).parents[2] / "target/runtime"
+# Where each package's tests are. SciPy's build does not install them.
+TREES = {
+    "numpy": "out/numpy/site-packages",
+    "pandas": "out/pandas/site-packages",
+    "scipy": "sources/scipy",
+    "sklearn": "out/scikit-learn/site-packages",
+    "statsmodels": "out/statsmodels/site-packages",
+}
 REQUIREMENTS = ["pytest==9.2.0", "hypothesis==6.140.4"]
 
 PROGRAM = """
-import json, os, pytest, sys, unittest.mock
+import importlib, json, os, pytest, sys, threading, unittest.mock
 # So that the files which import it load. Their tests of it then fail.
 sys.modules["ctypes"] = unittest.mock.MagicMock(name="ctypes")
+threading.get_native_id = threading.get_ident
+# The package must exist before its folder of tests can be added to it.
+parts = path.removeprefix("/tests/").partition("/tests/")[0].split("/")
+importlib.import_module(".".join(parts))
 for name, module in list(sys.modules.items()):
     if name.partition(".")[0] == package and hasattr(module, "__path__"):
         module.__path__.append("/tests/" + name.replace(".", "/"))
@@ -54,34 +66,39 @@ pytest.main([path, *options.split(), "-m", "not slow and not network and not sin
 
 
 def run_file(box: fuelbox.Sandbox, package: str, path: str) -> list[tuple[str, str, str]]:
-    """A test that meets a limit ends its sandbox, so the rest go on in another."""
+    """A test that meets a limit or traps ends its sandbox, so the rest go on in another."""
     results: dict[str, tuple[str, str, str]] = {}
     while True:
         known = len(results)
-        outcome = box.run(
-            PROGRAM, inputs={"package": package, "path": f"/tests/{path}", "done": set(results)}, check=False
-        )
-        for line in outcome.stdout.splitlines():
+        log, ending = run_once(box, {"package": package, "path": f"/tests/{path}", "done": set(results)})
+        for line in log.splitlines():
             with contextlib.suppress(ValueError, TypeError):
                 name, result, message = json.loads(line)
-                is_cut_short = result == "started"
-                results[name] = (
-                    (name, "failed", outcome.error.message if outcome.error else "")
-                    if is_cut_short
-                    else (name, result, message)
-                )
-        if outcome.ok or len(results) == known:
+                results[name] = (name, *(ending or ("failed", ""))) if result == "started" else (name, result, message)
+        if not ending:
             return list(results.values())
+        if len(results) == known:
+            return [*results.values(), (path, *ending)]
+
+
+def run_once(box: fuelbox.Sandbox, inputs: dict[str, object]) -> tuple[str, tuple[str, str] | None]:
+    """Gives the output, and what cut the run short. The output is streamed, since a trap leaves no outcome."""
+    parts: list[str] = []
+    try:
+        error = box.run(PROGRAM, inputs=inputs, on_output=lambda _, text: parts.append(text), check=False).error
+    except fuelbox.InternalError as trap:
+        return "".join(parts), ("trapped", str(trap))
+    return "".join(parts), error and ("failed", error.message)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("package", choices=["numpy", "pandas"])
+    parser.add_argument("package", choices=TREES)
     parser.add_argument("patterns", nargs="*", default=["**/tests/**/test_*.py"], help="within the package")
     parser.add_argument("--sample", type=int, help="run this many of the files, chosen with a fixed seed")
     options = parser.parse_args()
 
-    root = BUILT / options.package / "site-packages"
+    root = BUILT / TREES[options.package]
     found = {path for pattern in options.patterns for path in (root / options.package).glob(pattern)}
     paths = sorted(str(path.relative_to(root)) for path in found if "f2py" not in path.parts)
     paths = random.Random(0).sample(paths, min(options.sample or len(paths), len(paths)))
@@ -100,8 +117,8 @@ def main() -> None:
 
     failures = defaultdict(list)
     for name, outcome, message in results:
-        if outcome == "failed":
-            failures[" ".join(message.split())[:70]].append(name)
+        if outcome in ("failed", "trapped"):
+            failures[" ".join([f"{outcome}:", *message.split()])[:120]].append(name)
     for message, names in sorted(failures.items(), key=lambda item: -len(item[1])):
         print(f"{len(names):5} {message} ({names[0]})")
     print(f"{len(paths)} files:", dict(Counter(outcome for _, outcome, _ in results)))

@@ -5,6 +5,9 @@ import textwrap
 import fuelbox
 import pytest
 
+# These need the other flavour. `.ci/check-science` names them.
+collect_ignore = ["science"]
+
 
 def sandbox(policy=None, **options):
     return fuelbox.Sandbox(policy, runtime="cpython", **options)

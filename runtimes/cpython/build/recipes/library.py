@@ -57,7 +57,7 @@ def library(context: Context) -> None:
 
 def add_metadata(context: Context, name: str, packages: Path) -> None:
     """What `importlib.metadata` reads."""
-    folder = make_empty(packages / f"{name}-{context.pins[name].version}.dist-info")
+    folder = make_empty(packages / f"{name.replace('-', '_')}-{context.pins[name].version}.dist-info")
     shutil.copy(context.source(name) / "PKG-INFO", folder / "METADATA")
 
 

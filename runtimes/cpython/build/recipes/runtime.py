@@ -6,10 +6,13 @@ import json
 import shutil
 import tomllib
 import zipfile
+from collections.abc import Iterable
+from pathlib import Path
 
 from ..framework import BuildError, Context, step
 from ..framework.files import make_empty
 from ..tools import xtask
+from ..tools.names import strip_names
 from .library import COMPILED, PLAIN, WHEELS, add_file, add_folder, compile_bytecode
 
 FILE_NAME = "fuelbox-cpython.runtime"
@@ -20,36 +23,44 @@ OWN_LICENSES = ["../../LICENSE-APACHE", "../../LICENSE-MIT"]
 SHARED = [f"../../guest/lib/python/{name}.py" for name in ("_tools", "_http_response", "_crossing")]
 SHARED += ["../../bindings/python/python/fuelbox/_frames.py"]
 SESSION = "../../guest/lib/python/_session"
+INPUTS = ["glue/python/**/*.py", f"{SESSION}/*.py", *SHARED, *OWN_LICENSES, *xtask.INPUTS]
+PACKAGES = [*COMPILED, *PLAIN, *WHEELS]
 
 
-@step(
-    needs=["module", "library"],
-    inputs=["glue/python/**/*.py", f"{SESSION}/*.py", *SHARED, *OWN_LICENSES, *xtask.INPUTS],
-)
+@step(needs=["module", "library"], inputs=INPUTS)
 def runtime(context: Context) -> None:
+    assemble(context, context.output_of("module"), context.output_of("library"), PACKAGES)
+
+
+def assemble(context: Context, module: Path, library: Path, packages: Iterable[str]) -> None:
+    """Makes the file from the outputs of two steps. The host tells models that it has `packages`."""
     glue = make_empty(context.work / "library")
     shutil.copytree(context.root / "glue/python", glue / "python3.13", ignore=shutil.ignore_patterns("__pycache__"))
     for path in SHARED:
         shutil.copy(context.root / path, glue / "python3.13")
     shutil.copytree(context.root / SESSION, glue / "python3.13/_session", ignore=shutil.ignore_patterns("__pycache__"))
     compile_bytecode(context, glue)
-    result, guest = context.output / FILE_NAME, context.work / "guest.wasm"
-    shutil.copy(context.output_of("library") / "library.zip", result)
-    with zipfile.ZipFile(result, "a") as archive:
+    whole_library, named = context.work / "library.zip", context.work / "guest.wasm"
+    shutil.copy(library / "library.zip", whole_library)
+    with zipfile.ZipFile(whole_library, "a") as archive:
         add_folder(archive, glue, "library")
 
-    xtask.run(context, "runtime-snapshot", context.output_of("module") / "module.wasm", result, guest)
+    xtask.run(context, "runtime-snapshot", module / "module.wasm", whole_library, named)
+    # The host shows no backtrace of the runtime, and would read every name at every start.
+    guest = strip_names(named.read_bytes())
     manifest = {
         "format": FORMAT,
         "name": "cpython",
         "python": context.pins["cpython"].version,
-        "guest_sha256": hashlib.sha256(guest.read_bytes()).hexdigest(),
-        "initial_memory": int(guest.with_suffix(".memory").read_text()),
-        "packages": {name: context.pins[name].version for name in sorted([*COMPILED, *PLAIN, *WHEELS])},
+        "guest_sha256": hashlib.sha256(guest).hexdigest(),
+        "initial_memory": int(named.with_suffix(".memory").read_text()),
+        "packages": {name: context.pins[name].version for name in sorted(packages)},
     }
-    with zipfile.ZipFile(result, "a") as archive:
-        add_file(archive, "guest.wasm", guest.read_bytes())
+    with zipfile.ZipFile(context.output / FILE_NAME, "w") as archive, zipfile.ZipFile(whole_library) as files:
         add_file(archive, "manifest.json", json.dumps(manifest, indent=2).encode())
+        add_file(archive, "guest.wasm", guest)
+        for name in files.namelist():
+            add_file(archive, name, files.read(name))
         add_licenses(context, archive)
 
 
@@ -68,10 +79,14 @@ def add_licenses(context: Context, archive: zipfile.ZipFile) -> None:
 
 @step(needs=["runtime"], inputs=[WORKSPACE])
 def wheel(context: Context) -> None:
-    version = tomllib.loads((context.root / WORKSPACE).read_text())["workspace"]["package"]["version"]
-    source, info = context.output_of("runtime") / FILE_NAME, f"fuelbox_cpython-{version}.dist-info"
+    make_wheel(context, context.output_of("runtime"), "NumPy, pandas and matplotlib")
+
+
+def make_wheel(context: Context, built: Path, contents: str, version_suffix: str = "") -> None:
+    version = tomllib.loads((context.root / WORKSPACE).read_text())["workspace"]["package"]["version"] + version_suffix
+    source, info = built / FILE_NAME, f"fuelbox_cpython-{version}.dist-info"
     metadata = f"Metadata-Version: 2.1\nName: fuelbox-cpython\nVersion: {version}\n"
-    metadata += "Summary: The CPython runtime of fuelbox, with NumPy, pandas and matplotlib\n"
+    metadata += f"Summary: The CPython runtime of fuelbox, with {contents}\n"
     files = {
         "fuelbox_cpython/__init__.py": b'"""Holds the CPython runtime, where the package `fuelbox` finds it."""\n',
         f"fuelbox_cpython/{FILE_NAME}": source.read_bytes(),

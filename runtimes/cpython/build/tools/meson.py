@@ -1,5 +1,6 @@
 """Cross-compiles a Python package that builds with Meson."""
 
+import json
 import os
 import shutil
 from collections.abc import Mapping, Sequence
@@ -73,8 +74,16 @@ def build(
         context.run(setup, env=variables)
         stamp.write_text(configuration)
 
-    context.run(["ninja", f"-j{context.jobs}", "-k0"], cwd=folder, env=variables)
+    context.run(["ninja", f"-j{context.jobs}", "-k0", *_goals(folder, tags)], cwd=folder, env=variables)
     installed = make_empty(context.work / "installed")
     install = [*program, "install", "-C", folder, "--no-rebuild", "--quiet", "--destdir", installed]
     context.run([*install, *(["--tags", tags] if tags else [])], env=variables)
     shutil.copytree(installed / "site-packages", context.output / "site-packages", dirs_exist_ok=True)
+
+
+def _goals(folder: Path, tags: str | None) -> list[str]:
+    """Leaves out what would not be installed, such as the modules that only tests import."""
+    if not tags:
+        return []
+    targets = json.loads((folder / "meson-info/intro-install_plan.json").read_text())["targets"]
+    return [os.path.relpath(path, folder) for path, plan in targets.items() if plan["tag"] in tags.split(",")]

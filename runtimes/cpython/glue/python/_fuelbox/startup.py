@@ -8,6 +8,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
 
 from . import displays, figures, generators, importing, local_time, pools, program, system, threads, web
@@ -15,6 +16,8 @@ from . import displays, figures, generators, importing, local_time, pools, progr
 # What most programs import, besides what the packages below do.
 PRELOADED = "argparse base64 csv dataclasses decimal fractions glob hashlib heapq json pathlib random shutil sqlite3"
 PRELOADED += " statistics string tempfile textwrap traceback uuid zipfile zoneinfo numpy.random pandas seaborn"
+# Parts of scikit-learn, in the science flavour. They and seaborn import much of SciPy.
+PRELOADED_MODELS = "cluster decomposition ensemble linear_model metrics model_selection preprocessing"
 
 
 def initialise() -> Callable[..., Any]:
@@ -59,6 +62,8 @@ def _preload() -> None:
     _import_matplotlib()
     for name in PRELOADED.split():
         __import__(name)
+    if find_spec("sklearn"):
+        __import__("sklearn", fromlist=PRELOADED_MODELS.split())
     _rehearse()
 
 
