@@ -60,13 +60,12 @@ impl RuntimeFile {
 
     /// Reads every file, to find any damage.
     pub fn verify(&self) -> Result<(), Error> {
-        let failed = |error| unusable(&self.archive.path, error);
-        let archive = self.archive.list().map_err(failed)?;
+        let archive = self.archive.list().map_err(|error| Error::policy(error.to_string()).with_source(error))?;
         let check = |(index, name): (usize, String)| {
             let read = archive.read(index, if name.starts_with("library/") { MAX_FILE_SIZE } else { MAX_GUEST_SIZE });
             read.map(drop).map_err(|error| io::Error::other(format!("{name} in it is damaged ({error})")))
         };
-        archive.names().try_for_each(check).map_err(failed)
+        archive.names().try_for_each(check).map_err(|error| unusable(&self.archive.path, error))
     }
 
     /// The WebAssembly component.

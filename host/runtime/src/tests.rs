@@ -93,8 +93,10 @@ fn a_newer_cut_or_damaged_file_is_refused() {
 
     let path = runtime(scratch.path(), 1);
     let mut bytes = fs::read(&path).unwrap();
-    fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
-    assert!(problem(&path).contains("as a runtime"));
+    for length in [50, bytes.len() / 2, bytes.len() - 30] {
+        fs::write(&path, &bytes[..length]).unwrap();
+        assert_eq!(problem(&path).matches("a.runtime'").count(), 1, "{}", problem(&path));
+    }
     let at = bytes.windows(10).position(|window| window == b"the source").unwrap();
     bytes[at] = b'T';
     fs::write(&path, bytes).unwrap();
