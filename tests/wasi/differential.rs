@@ -75,8 +75,8 @@ fn compare(program: &Path, seeds: usize) {
 
 /// What the program prints, and then the tree that it leaves.
 fn under_stock(stock: &Stock, arguments: &[&str], at: &str) -> String {
-    let (folder, scratch) = (fixture(), tempfile::tempdir().unwrap());
-    let preopens = [(folder.path(), at), (scratch.path(), "/tmp"), (folder.path(), ".")];
+    let folder = fixture();
+    let preopens = [(folder.path(), at), (folder.path(), ".")];
     stock.run(arguments, if at == "/" { &preopens[..1] } else { &preopens }) + &tree(folder.path(), "")
 }
 

@@ -68,6 +68,35 @@ fn mounts_are_preopens_and_relative_paths_start_in_the_first() {
 }
 
 #[test]
+fn a_new_tmp_folder_in_the_first_mount_is_kept() {
+    for shell in shells() {
+        for mention in ["echo nothing", "echo src/tmp/a ./tmp /tmpfs"] {
+            let project = Project::new();
+            let sandbox = project.sandbox(MountMode::Write);
+            failed(sandbox.exec(&shell, ["write tmp/a 1", mention]), Status::Error, "exit");
+            let mut session = sandbox.session();
+            printed(session.run("import os\nopen('/tmp/gone', 'w').close()\nos.remove('/tmp/gone')"));
+            printed(session.exec(&shell, ["mkdir tmp", "write tmp/a 1", mention]));
+            assert_eq!(project.read("tmp/a").unwrap(), "1");
+        }
+    }
+}
+
+#[test]
+fn a_program_has_the_private_tmp_if_it_is_in_use_or_nothing_can_be_lost() {
+    for shell in shells() {
+        let project = Project::new();
+        let (sandbox, commands) = (project.sandbox(MountMode::Write), ["write tmp/a 1", "ls tmp"]);
+        assert_eq!(printed(project.sandbox(MountMode::Read).exec(&shell, commands)), "a\n");
+        assert_eq!(printed(sandbox.exec(&shell, ["write tmp/a 1", "echo --output='/tmp'"])), "--output='/tmp'\n");
+        let mut session = sandbox.session();
+        printed(session.run("open('/tmp/b', 'w').close()"));
+        assert_eq!(printed(session.exec(&shell, commands)), "a\nb\n");
+        assert!(!project.path("tmp").exists());
+    }
+}
+
+#[test]
 fn no_name_stands_for_two_folders() {
     for shell in shells() {
         let project = Project::new();

@@ -59,7 +59,8 @@ impl<'a> WasiHost<'a> {
         loaded: &Loaded,
         arguments: Vec<String>,
     ) -> Result<Option<Exit>, Stop> {
-        let Ok(preopens) = self.operate(Transaction::preopens)? else { return Ok(None) };
+        let after_name = arguments.get(1..).unwrap_or_default();
+        let Ok(preopens) = self.operate(|files, meter| files.preopens(meter, after_name))? else { return Ok(None) };
         let RunContext { budget, system, .. } = &mut *self.context;
         let invocation = Invocation {
             arguments,
