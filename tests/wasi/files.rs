@@ -89,6 +89,9 @@ fn a_program_has_the_private_tmp_if_it_is_in_use_or_nothing_can_be_lost() {
         let (sandbox, commands) = (project.sandbox(MountMode::Write), ["write tmp/a 1", "ls tmp"]);
         assert_eq!(printed(project.sandbox(MountMode::Read).exec(&shell, commands)), "a\n");
         assert_eq!(printed(sandbox.exec(&shell, ["write tmp/a 1", "echo --output='/tmp'"])), "--output='/tmp'\n");
+        let mut policy = project.policy(MountMode::Write);
+        policy.environment.insert("TMPDIR".into(), "/tmp".into());
+        assert_eq!(printed(Sandbox::new(policy).unwrap().exec(&shell, commands)), "a\n");
         let mut session = sandbox.session();
         printed(session.run("open('/tmp/b', 'w').close()"));
         assert_eq!(printed(session.exec(&shell, commands)), "a\nb\n");

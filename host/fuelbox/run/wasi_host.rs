@@ -59,8 +59,8 @@ impl<'a> WasiHost<'a> {
         loaded: &Loaded,
         arguments: Vec<String>,
     ) -> Result<Option<Exit>, Stop> {
-        let after_name = arguments.get(1..).unwrap_or_default();
-        let Ok(preopens) = self.operate(|files, meter| files.preopens(meter, after_name))? else { return Ok(None) };
+        let given: Vec<_> = arguments.iter().skip(1).chain(programs.environment.iter().map(|(_, text)| text)).collect();
+        let Ok(preopens) = self.operate(|files, meter| files.preopens(meter, &given))? else { return Ok(None) };
         let RunContext { budget, system, .. } = &mut *self.context;
         let invocation = Invocation {
             arguments,

@@ -12,12 +12,13 @@ impl Transaction {
     /// The name and the guest path of each: the mounts, `/tmp`, and the first mount as `.`.
     ///
     /// A program's C library cannot tell `/data` from `data`, so one name must not stand for two folders. The working
-    /// directory's `tmp` takes the place of the private one, and any other such pair is refused.
-    pub fn preopens(&mut self, meter: &mut dyn Meter, arguments: &[String]) -> Result<Vec<(String, String)>, Failure> {
+    /// directory's `tmp` takes the place of the private one, and any other such pair is refused. `given` is the
+    /// program's arguments and the values of its variables.
+    pub fn preopens(&mut self, meter: &mut dyn Meter, given: &[&String]) -> Result<Vec<(String, String)>, Failure> {
         self.prepare()?;
         let mounts = std::sync::Arc::clone(&self.mounts);
         let start = mounts.working_directory();
-        let uses_scratch = arguments.iter().any(|argument| names_scratch(argument))
+        let uses_scratch = given.iter().any(|text| names_scratch(text))
             || self.overlay.children(SCRATCH).any(|(_, entry)| entry != Staged::Removed);
         // What the program meant for a new `tmp` in the working directory would be lost in the private one.
         let hides_scratch = !uses_scratch && self.access.takes_writes(start);
