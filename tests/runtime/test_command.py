@@ -26,7 +26,7 @@ def test_installing_listing_and_removing(tmp_path):
     missing = command("run", "-c", "1", "--runtime", "cpython", **home)
     assert missing.returncode == 2 and "fuelbox runtime install" in missing.stderr
     (tmp_path / "cut").write_bytes(Path(bundled_runtime()).read_bytes()[: 1 << 20])
-    assert "as a runtime" in command("runtime", "install", tmp_path / "cut", **home).stderr
+    assert "cut short" in command("runtime", "install", tmp_path / "cut", **home).stderr
 
     [installed] = json.loads(command("runtime", "list", "--json").stdout)
     assert "pandas" in installed["packages"]
