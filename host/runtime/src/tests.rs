@@ -93,9 +93,10 @@ fn a_newer_cut_or_damaged_file_is_refused() {
 
     let path = runtime(scratch.path(), 1);
     let mut bytes = fs::read(&path).unwrap();
-    for length in [50, bytes.len() / 2, bytes.len() - 30] {
+    for (length, cause) in [(50, "as a runtime"), (bytes.len() / 2, "cut short"), (bytes.len() - 30, "cut short")] {
         fs::write(&path, &bytes[..length]).unwrap();
-        assert_eq!(problem(&path).matches("a.runtime'").count(), 1, "{}", problem(&path));
+        let message = problem(&path);
+        assert!(message.contains(cause) && message.matches("a.runtime'").count() == 1, "{message}");
     }
     let at = bytes.windows(10).position(|window| window == b"the source").unwrap();
     bytes[at] = b'T';
